@@ -1,4 +1,4 @@
-//! The sites of a whole library in a whole data set, scanned once and kept in four bytes each.
+//! The sites of a whole library in a whole data set, scanned once and kept in two bytes each.
 //!
 //! A site's strength is kept as a level: the number of rungs that it passes on a ladder of p-values,
 //! which mean the same for every motif.
@@ -6,6 +6,7 @@
 mod given;
 pub mod module;
 pub mod neighbours;
+mod packed;
 mod selection;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 
 pub use self::given::{Given, GivenSite};
 use self::module::{Module, ModuleSite, Occurrence};
+use self::packed::{POSITIONS, Packed, Place};
 use crate::dna::Strand;
 use crate::motif::{LogOdds, Score, ScoreDistribution, Scoring};
 use crate::runtime::Progress;
@@ -22,12 +24,9 @@ use crate::{Error, Result};
 
 /// The most rungs of a ladder.
 pub const MAX_LEVELS: usize = 8;
-/// The most sites in a table, which is 4 GB of them.
+/// The most sites in a table, which is 2 GB of them.
 pub const MAX_SITES: usize = 1_000_000_000;
 
-/// Below the position lie a bit of strand and three of level.
-const POSITION_SHIFT: u32 = 4;
-const LOOKUP_STEP: usize = 16;
 const CHUNK_BASES: usize = 1 << 17;
 
 /// A site of a known motif.
@@ -100,21 +99,20 @@ struct MotifSites {
     thresholds: Vec<Score>,
     /// The site p-value of each level.
     p_values: Vec<f64>,
-    /// In order of position along the sequences laid end to end.
-    packed: Vec<u32>,
+    packed: Packed,
 }
 
 impl MotifSites {
     fn empty(weights: &LogOdds, scoring: &Scoring, ladder: &[f64]) -> Self {
         let distribution = ScoreDistribution::new(weights, scoring, ladder[0]);
         let thresholds = ladder.iter().map_while(|&p| distribution.threshold(p)).collect();
-        Self { width: weights.width() as u16, thresholds, p_values: ladder.to_vec(), packed: Vec::new() }
+        Self {
+            width: weights.width() as u16,
+            thresholds,
+            p_values: ladder.to_vec(),
+            packed: Packed::default(),
+        }
     }
-}
-
-/// A site's position along the sequences laid end to end, its strand, and its level less one.
-fn pack(position: u32, strand: Strand, rungs: u32) -> u32 {
-    position << POSITION_SHIFT | u32::from(strand == Strand::Minus) << 3 | rungs
 }
 
 /// Every site of every motif.
@@ -123,8 +121,9 @@ pub struct SiteTable {
     motifs: Vec<MotifSites>,
     /// Where each sequence starts when they are laid end to end, and where the last one ends.
     offsets: Vec<u32>,
-    /// The sequence at every sixteenth position.
+    /// The sequence at every multiple of two to the power `lookup_shift`.
     lookup: Vec<u32>,
+    lookup_shift: u32,
 }
 
 impl SiteTable {
@@ -154,15 +153,10 @@ impl SiteTable {
             let growth = (1.1 * f64::from(table.offsets[sequences.len()]) / f64::from(scanned)).min(16.0);
             table.motifs.par_iter_mut().enumerate().for_each(|(index, motif)| {
                 // Room for the whole input at once, since doubling would leave half as much again in holes.
-                let needed = motif.packed.len() + found.iter().map(|chunk| chunk[index].len()).sum::<usize>();
-                if needed > motif.packed.capacity() {
-                    motif
-                        .packed
-                        .reserve_exact(((needed as f64 * growth) as usize).max(needed) - motif.packed.len());
-                }
-                found.iter().for_each(|chunk| motif.packed.extend_from_slice(&chunk[index]));
+                motif.packed.reserve(found.iter().map(|chunk| chunk[index].len()).sum(), growth);
+                found.iter().for_each(|chunk| motif.packed.extend(chunk[index].iter().copied()));
             });
-            if table.motifs.iter().map(|motif| motif.packed.len()).sum::<usize>() > MAX_SITES {
+            if table.motifs.iter().map(|motif| motif.packed.size()).sum::<usize>() > MAX_SITES {
                 return Err(Error::usage(format!(
                     "the sequences hold more than the limit of {MAX_SITES} sites; use fewer sequences or motifs, or mask repeats"
                 )));
@@ -173,24 +167,28 @@ impl SiteTable {
     }
 
     fn empty(lengths: impl Iterator<Item = usize>, motifs: Vec<MotifSites>) -> Self {
-        let (mut offsets, mut lookup, mut end) = (vec![0], Vec::new(), 0);
-        for (index, length) in lengths.enumerate() {
+        let (mut offsets, mut end) = (vec![0], 0);
+        for length in lengths {
             end += length;
-            assert!(end < 1 << (32 - POSITION_SHIFT), "a data set's limit keeps positions in range");
+            assert!(end < POSITIONS, "a data set's limit keeps positions in range");
             offsets.push(end as u32);
-            lookup.resize(end.div_ceil(LOOKUP_STEP), index as u32);
         }
-        Self { motifs, offsets, lookup }
+        // A few entries a sequence, so that the table stays in cache.
+        let (lookup_shift, mut lookup) = ((end / offsets.len() / 2).clamp(16, 256).ilog2(), Vec::new());
+        for (index, &end) in (0..).zip(&offsets[1..]) {
+            lookup.resize(end.div_ceil(1 << lookup_shift) as usize, index);
+        }
+        Self { motifs, offsets, lookup, lookup_shift }
     }
 
-    fn scan_chunk(&self, scanner: &Scanner, sequences: &[&[u8]], chunk: Range<usize>) -> Vec<Vec<u32>> {
+    fn scan_chunk(&self, scanner: &Scanner, sequences: &[&[u8]], chunk: Range<usize>) -> Vec<Vec<Place>> {
         let mut found = vec![Vec::new(); self.motifs.len()];
         scanner.scan(&sequences[chunk.clone()], |motif, sites| {
             let higher = &self.motifs[motif].thresholds[1..];
             found[motif].extend(sites.iter().map(|site| {
                 let position = self.offsets[chunk.start + site.sequence as usize] + site.start;
                 let rungs: u32 = higher.iter().map(|&threshold| u32::from(site.score >= threshold)).sum();
-                pack(position, site.strand, rungs)
+                Place::new(position, site.strand, rungs)
             }));
         });
         found
@@ -233,7 +231,9 @@ impl SiteTable {
 
     /// A motif's sites, in order of sequence and start.
     pub fn hits(&self, motif: usize) -> Vec<Hit> {
-        self.hits_in(motif, 0..self.sequence_count()).collect()
+        let mut hits = Vec::with_capacity(self.motifs[motif].packed.size());
+        hits.extend(self.hits_in(motif, 0..self.sequence_count()));
+        hits
     }
 
     /// A module's occurrences in some sequences, in order. `score` gives the score of a motif's site.
@@ -269,22 +269,17 @@ impl SiteTable {
     /// A motif's sites in some sequences, in order of sequence and start.
     pub fn hits_in(&self, motif: usize, sequences: Range<usize>) -> impl Iterator<Item = Hit> {
         let MotifSites { width, packed, .. } = &self.motifs[motif];
-        let first_in =
-            |sequence: usize| packed.partition_point(|site| site >> POSITION_SHIFT < self.offsets[sequence]);
-        packed[first_in(sequences.start)..first_in(sequences.end)].iter().map(move |&site| {
-            let position = site >> POSITION_SHIFT;
-            let mut sequence = self.lookup[position as usize / LOOKUP_STEP];
-            while self.offsets[sequence as usize + 1] <= position {
+        packed.within(self.offsets[sequences.start]..self.offsets[sequences.end]).map(move |place| {
+            let position = place.position();
+            let is_past = |sequence: u32| self.offsets[sequence as usize + 1] <= position;
+            let mut sequence = self.lookup[(position >> self.lookup_shift) as usize];
+            // One step nearly always arrives, and is cheaper taken without a branch.
+            sequence += u32::from(is_past(sequence));
+            while is_past(sequence) {
                 sequence += 1;
             }
             let start = position - self.offsets[sequence as usize];
-            Hit {
-                sequence,
-                start,
-                width: *width,
-                strand: Strand::BOTH[(site >> 3 & 1) as usize],
-                level: (site & 7) as u8 + 1,
-            }
+            Hit { sequence, start, width: *width, strand: place.strand(), level: place.rungs() as u8 + 1 }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{MotifSites, SiteTable, pack};
+use super::{MotifSites, Place, SiteTable};
 use crate::dna::Strand;
 use crate::motif::{LogOdds, Scoring};
 
@@ -87,14 +87,14 @@ impl SiteTable {
                 }
             },
         }
-        column.packed = (scored.iter())
+        let mut places: Vec<Place> = (scored.iter())
             .map(|&(site, score)| {
                 let rungs = column.thresholds.partition_point(|&threshold| threshold <= score) - 1;
-                pack(self.offsets[site.sequence as usize] + site.start, site.strand, rungs as u32)
+                Place::new(self.offsets[site.sequence as usize] + site.start, site.strand, rungs as u32)
             })
             .collect();
-        column.packed.sort_unstable();
-        column.packed.dedup();
-        column
+        places.sort_unstable();
+        places.dedup();
+        MotifSites { packed: places.into_iter().collect(), ..column }
     }
 }

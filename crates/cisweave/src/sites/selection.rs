@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{MotifSites, POSITION_SHIFT, SiteTable};
+use super::{MotifSites, Place, SiteTable};
 
 impl SiteTable {
     /// The table that a scan of these of its sequences, in this order, would give.
@@ -15,24 +15,21 @@ impl SiteTable {
         let mut runs = Vec::new();
         let mut place = 0;
         for run in sequences.chunk_by(|&one, &next| one + 1 == next) {
-            let [start, end, new] =
-                [self.offsets[run[0]], self.offsets[run[0] + run.len()], table.offsets[place]]
-                    .map(|at| at << POSITION_SHIFT);
-            runs.push((start, end, new));
+            runs.push((self.offsets[run[0]]..self.offsets[run[0] + run.len()], table.offsets[place]));
             place += run.len();
         }
         let select = |MotifSites { width, thresholds, p_values, packed }: &MotifSites| {
-            let mut own = Vec::new();
-            for &(start, end, new) in &runs {
-                let sites = packed[packed.partition_point(|&site| site < start)..].iter();
-                own.extend(sites.take_while(|&&site| site < end).map(|site| site - start + new));
-            }
-            own.shrink_to_fit();
+            let moved = runs.iter().flat_map(|(old, new)| {
+                let moved = move |place: Place| {
+                    Place::new(place.position() - old.start + new, place.strand(), place.rungs())
+                };
+                packed.within(old.clone()).map(moved)
+            });
             MotifSites {
                 width: *width,
                 thresholds: thresholds.clone(),
                 p_values: p_values.clone(),
-                packed: own,
+                packed: moved.collect(),
             }
         };
         table.motifs = self.motifs.par_iter().map(select).collect();
@@ -41,14 +38,16 @@ impl SiteTable {
 
     /// The table that a scan with only the first `levels` rungs, one at least, would give.
     pub fn up_to(&self, levels: usize) -> Self {
+        let cap =
+            |place: Place| Place::new(place.position(), place.strand(), place.rungs().min(levels as u32 - 1));
         let capped = |MotifSites { width, thresholds, p_values, packed }: &MotifSites| MotifSites {
             width: *width,
             thresholds: thresholds.iter().copied().take(levels).collect(),
             p_values: p_values.iter().copied().take(levels).collect(),
-            packed: packed.iter().map(|site| site & !7 | (site & 7).min(levels as u32 - 1)).collect(),
+            packed: packed.within(0..u32::MAX).map(cap).collect(),
         };
         let motifs = self.motifs.par_iter().map(capped).collect();
-        Self { motifs, offsets: self.offsets.clone(), lookup: self.lookup.clone() }
+        Self { motifs, offsets: self.offsets.clone(), lookup: self.lookup.clone(), ..*self }
     }
 
     /// Adds the motifs of another table of the same sequences.

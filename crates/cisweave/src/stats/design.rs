@@ -6,7 +6,11 @@ use fearless_simd_macros::simd;
 use crate::runtime::simd;
 
 const LANES: usize = 8;
+/// A few hundred rows of every panel stay in cache.
+const CACHED_ROWS: usize = 256;
 type Lanes = [f64; LANES];
+/// Predictors are counts and shares, so single precision holds them. All sums are in double precision.
+type Stored = [f32; LANES];
 
 /// A matrix with a row for each observation.
 #[derive(Debug, Clone)]
@@ -14,7 +18,7 @@ pub struct Design {
     rows: usize,
     columns: usize,
     /// Each panel holds eight neighbouring columns of every row, padded with zeros.
-    panels: Vec<Vec<Lanes>>,
+    panels: Vec<Vec<Stored>>,
 }
 
 impl Design {
@@ -22,8 +26,11 @@ impl Design {
     pub fn new<Column: AsRef<[f64]>>(rows: usize, columns: &[Column]) -> Self {
         let panel = |columns: &[Column]| {
             let mut panel = vec![[0.0; LANES]; rows];
-            for (lane, column) in columns.iter().enumerate() {
-                panel.iter_mut().zip(&column.as_ref()[..rows]).for_each(|(row, &value)| row[lane] = value);
+            for (start, part) in (0..).step_by(CACHED_ROWS).zip(panel.chunks_mut(CACHED_ROWS)) {
+                for (lane, column) in columns.iter().enumerate() {
+                    let values = &column.as_ref()[start..rows];
+                    part.iter_mut().zip(values).for_each(|(row, &value)| row[lane] = value as f32);
+                }
             }
             panel
         };
@@ -37,11 +44,10 @@ impl Design {
 
     /// `X coefficients`.
     pub fn times(&self, coefficients: &[f64]) -> Vec<f64> {
-        let mut product = vec![0.0; self.rows];
-        for (panel, coefficients) in self.panels.iter().zip(coefficients.chunks(LANES)) {
-            let lanes = std::array::from_fn(|lane| coefficients.get(lane).copied().unwrap_or(0.0));
-            dispatch!(simd::level(), simd => add_products(simd, panel, &lanes, &mut product));
-        }
+        let padded = |own: &[f64]| std::array::from_fn(|lane| own.get(lane).copied().unwrap_or(0.0));
+        let (coefficients, mut product): (Vec<Lanes>, _) =
+            (coefficients.chunks(LANES).map(padded).collect(), vec![0.0; self.rows]);
+        dispatch!(simd::level(), simd => multiply(simd, &self.panels, &coefficients, &mut product));
         product
     }
 
@@ -55,53 +61,73 @@ impl Design {
     pub fn gram(&self, weights: &[f64]) -> impl Fn(usize, usize) -> f64 + use<> {
         let count = self.panels.len();
         let mut blocks = vec![[[0.0; LANES]; LANES]; count * count];
-        // A few hundred rows of every panel stay in cache while each pair of panels meets.
-        for start in (0..self.rows).step_by(256) {
-            let rows = start..self.rows.min(start + 256);
-            for (row, column) in (0..count).flat_map(|row| (0..=row).map(move |column| (row, column))) {
-                let (left, right) = (&self.panels[row][rows.clone()], &self.panels[column][rows.clone()]);
-                let (weights, block) = (&weights[rows.clone()], &mut blocks[row * count + column]);
-                dispatch!(simd::level(), simd => add_outer_products(simd, left, right, weights, block));
-            }
-        }
+        dispatch!(simd::level(), simd => add_outer_products(simd, &self.panels, weights, &mut blocks));
         move |row, column| blocks[row / LANES * count + column / LANES][row % LANES][column % LANES]
     }
 }
 
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Stored) -> f64x8<S> {
+    f64x8::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| f64::from(row[lane]),
+    )
+}
+
 #[simd]
-fn add_products<S: Simd>(_: S, panel: &[Lanes], coefficients: &Lanes, sums: &mut [f64]) {
-    for (row, sum) in panel.iter().zip(sums) {
-        let term = |lane: usize| row[lane] * coefficients[lane] + row[lane + 4] * coefficients[lane + 4];
-        *sum += (term(0) + term(2)) + (term(1) + term(3));
+fn multiply<S: Simd>(simd: S, panels: &[Vec<Stored>], coefficients: &[Lanes], products: &mut [f64]) {
+    for (start, products) in (0..).step_by(CACHED_ROWS).zip(products.chunks_mut(CACHED_ROWS)) {
+        let mut sums = [f64x8::splat(simd, 0.0); CACHED_ROWS];
+        for (panel, coefficients) in panels.iter().zip(coefficients) {
+            let coefficients = f64x8::load_array_ref(simd, coefficients);
+            for (sum, row) in sums.iter_mut().zip(&panel[start..]) {
+                *sum += load(simd, row) * coefficients;
+            }
+        }
+        for (product, sum) in products.iter_mut().zip(&sums) {
+            let [a, b, c, d, e, f, g, h] = sum.to_array();
+            *product = ((a + e) + (c + g)) + ((b + f) + (d + h));
+        }
     }
 }
 
 #[simd]
-fn sum_rows<S: Simd>(simd: S, panel: &[Lanes], weighted_rows: impl Iterator<Item = (usize, f64)>) -> Lanes {
+fn sum_rows<S: Simd>(simd: S, panel: &[Stored], weighted_rows: impl Iterator<Item = (usize, f64)>) -> Lanes {
     let mut sum = f64x8::splat(simd, 0.0);
     for (row, weight) in weighted_rows {
-        sum += f64x8::load_array_ref(simd, &panel[row]) * weight;
+        sum += load(simd, &panel[row]) * weight;
     }
     sum.to_array()
 }
 
+/// Each pair of panels meets in its block, the later panel by row.
 #[simd]
 fn add_outer_products<S: Simd>(
     simd: S,
-    left: &[Lanes],
-    right: &[Lanes],
+    panels: &[Vec<Stored>],
     weights: &[f64],
-    block: &mut [Lanes; LANES],
+    blocks: &mut [[Lanes; LANES]],
 ) {
-    let mut sums = [f64x8::splat(simd, 0.0); LANES];
-    for ((left, right), &weight) in left.iter().zip(right).zip(weights) {
-        let weighted = f64x8::load_array_ref(simd, right) * weight;
-        for (sum, &value) in sums.iter_mut().zip(left) {
-            *sum += weighted * value;
+    let mut weighted = [[0.0; LANES]; CACHED_ROWS];
+    for (start, weights) in (0..).step_by(CACHED_ROWS).zip(weights.chunks(CACHED_ROWS)) {
+        for (later, blocks) in blocks.chunks_mut(panels.len().max(1)).enumerate() {
+            for ((weighted, row), &weight) in weighted.iter_mut().zip(&panels[later][start..]).zip(weights) {
+                (load(simd, row) * weight).store_array(weighted);
+            }
+            for (panel, block) in panels[..=later].iter().zip(blocks) {
+                let mut sums = [f64x8::splat(simd, 0.0); LANES];
+                for (weighted, row) in weighted.iter().zip(&panel[start..]) {
+                    let row = load(simd, row);
+                    for (sum, &value) in sums.iter_mut().zip(weighted) {
+                        *sum += row * value;
+                    }
+                }
+                for (row, sum) in block.iter_mut().zip(sums) {
+                    (f64x8::load_array_ref(simd, row) + sum).store_array(row);
+                }
+            }
         }
-    }
-    for (row, sum) in block.iter_mut().zip(sums) {
-        (f64x8::load_array_ref(simd, row) + sum).store_array(row);
     }
 }
 
