@@ -1,8 +1,9 @@
 //! The screen's kernel: counts the sequences that hold each module of one anchor motif and 64 partners.
 //!
-//! A sequence's partner sites are laid out as a vector of 64 level bytes for each position, and widened
-//! into maxima over the gap. One load on each side of an anchor's site then gives every partner's best
-//! level nearby, and four comparisons update the counts.
+//! A sequence's partner sites are laid out as a vector of 64 bytes for each position, with a bit for each
+//! level that a site passes, and widened over the gap. One load for each side of an anchor's site then gives
+//! every partner's levels nearby. A byte's low half serves the right side. Its high half serves the left, in
+//! mirror image, so that both widen in one pass.
 
 use std::ops::Range;
 
@@ -17,6 +18,8 @@ use crate::sites::{self, Hit, SiteTable};
 pub(super) const LANES: usize = 64;
 /// The most sequences that a byte can count.
 pub(super) const MAX_BATCH: usize = 255;
+/// The steps whose results wait in the fastest cache to be counted.
+const CHUNK: usize = 64;
 
 /// A site, in a list that visits each motif's sites from the strongest down, and every level on the
 /// way, so that the kernel needs no branch.
@@ -113,48 +116,38 @@ impl Block {
 
 #[simd]
 fn add_batches<S: Simd>(simd: S, block: &mut Block, grid: &GapGrid, batches: &[Batch]) {
+    const { assert!(LEVELS == 4) };
     let zero = u8x64::splat(simd, 0);
-    let gaps = grid.maxima().len();
-    // The last row takes the counts of the steps that close no level.
-    let spare_row = block.partners.end * LEVELS;
-    let mut counts = vec![[zero; LEVELS]; (spare_row + 1) * gaps];
-    let (mut after, mut before) = (Vec::new(), Vec::new());
+    let (gaps, min_gap) = (grid.maxima().len(), grid.min() as usize);
+    let (mut counts, mut track) = (vec![[zero; LEVELS]; block.partners.end * LEVELS * gaps], Vec::new());
+    let mut closed = ([0; CHUNK], [zero; CHUNK]);
     for batch in batches {
         for &(length, steps) in &batch.sequences {
             let steps = &steps[..steps.partition_point(|step| usize::from(step.motif) < block.partners.end)];
-            let partners =
-                &steps[steps.partition_point(|step| usize::from(step.motif) < block.partners.start)..];
-            // `before` is the mirror image of `after`, so that both widen in the same direction.
-            for track in [&mut after, &mut before] {
-                track.clear();
-                track.resize(length + 1, zero);
-            }
-            // Backwards, a motif's strongest site at a position is the last to be written.
-            for step in partners.iter().rev() {
+            let first_partner = steps.partition_point(|step| usize::from(step.motif) < block.partners.start);
+            track.clear();
+            track.resize(length + 1, zero);
+            for step in &steps[first_partner..] {
                 let (start, lane) = (step.start as usize, usize::from(step.motif) - block.partners.start);
-                after[start][lane] = step.level;
-                before[length - start - usize::from(step.width)][lane] = step.level;
+                let levels = (1 << step.level) - 1;
+                track[start][lane] |= levels;
+                track[length - start - usize::from(step.width)][lane] |= levels << LEVELS;
             }
-            let (min_gap, mut window) = (grid.min() as usize, 1);
+            let mut window = 1;
             for (gap, &max_gap) in grid.maxima().iter().enumerate() {
                 let wanted = (max_gap as usize + 1 - min_gap).min(length);
                 while window < wanted {
                     let shift = window.min(wanted - window);
-                    widen(simd, &mut after, shift);
-                    widen(simd, &mut before, shift);
+                    widen(simd, &mut track, shift);
                     window += shift;
                 }
-                let mut best = zero;
-                for step in steps {
-                    let start = step.start as usize;
-                    let right = after[(start + usize::from(step.width) + min_gap).min(length)];
-                    let left = before[(length - start + min_gap).min(length)];
-                    let kept = u8x64::splat(simd, u8::from(step.opens_motif).wrapping_sub(1));
-                    best = (best & kept).max(right.max(left));
-                    let own_row = usize::from(step.motif) * LEVELS + usize::from(step.level) - 1;
-                    let row = std::hint::select_unpredictable(step.closes_level, own_row, spare_row);
-                    for (below, count) in (0..).zip(&mut counts[row * gaps + gap]) {
-                        *count = best.simd_gt(below).select(*count + 1, *count);
+                let mut near = zero;
+                for steps in steps.chunks(CHUNK) {
+                    let count = gather(simd, (&track[..=length], min_gap), steps, &mut near, &mut closed);
+                    for (&row, &near) in closed.0.iter().zip(&closed.1).take(count) {
+                        for (level, count) in counts[usize::from(row) * gaps + gap].iter_mut().enumerate() {
+                            *count += (near & (0x11 << level)).min(1);
+                        }
                     }
                 }
             }
@@ -165,6 +158,30 @@ fn add_batches<S: Simd>(simd: S, block: &mut Block, grid: &GapGrid, batches: &[B
             }
         }
     }
+}
+
+/// For each step that closes a level, its row of counts and the partners' levels `near` its motif's sites so far.
+/// Returns their number. Every step is written, and one that closes nothing is written over.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    (track, min_gap): (&[u8x64<S>], usize),
+    steps: &[Step],
+    near: &mut u8x64<S>,
+    (rows, found): &mut ([u16; CHUNK], [u8x64<S>; CHUNK]),
+) -> usize {
+    let (length, mut count) = (track.len() - 1, 0);
+    for step in steps {
+        let start = step.start as usize;
+        let right = track[(start + usize::from(step.width) + min_gap).min(length)];
+        let left = track[(length - start + min_gap).min(length)];
+        let kept = u8x64::splat(simd, u8::from(step.opens_motif).wrapping_sub(1));
+        *near = (*near & kept) | ((right & 0x0f) | (left & 0xf0));
+        rows[count % CHUNK] = step.motif * LEVELS as u16 + u16::from(step.level) - 1;
+        found[count % CHUNK] = *near;
+        count += usize::from(step.closes_level);
+    }
+    count
 }
 
 #[simd]
@@ -180,10 +197,10 @@ fn add_counts<S: Simd>(simd: S, counts: u8x64<S>, batch: &Batch, sums: &mut Sums
     }
 }
 
-/// Makes each position's maximum also cover what the position `shift` further on covers.
+/// Makes each position also cover what the position `shift` further on covers.
 #[simd]
 fn widen<S: Simd>(_: S, track: &mut [u8x64<S>], shift: usize) {
     for position in shift..track.len() {
-        track[position - shift] = track[position - shift].max(track[position]);
+        track[position - shift] = track[position - shift] | track[position];
     }
 }
