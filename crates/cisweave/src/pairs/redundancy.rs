@@ -1,7 +1,8 @@
 //! Keeps one module from being reported under several names.
 //!
 //! Motifs of different families can match the same bases. A module whose sites often lie on those of a
-//! better one must also add to that one.
+//! better one must also add to that one. One whose sites mostly do is that module by another name: in a large
+//! set it would add, by catching the sites that fall just short of the better matrix's threshold.
 
 use std::ops::Range;
 
@@ -12,10 +13,13 @@ use super::cells::Cell;
 use super::claims::{Candidate, Judge};
 use crate::dna::spans::overlap;
 use crate::sites::module::Occurrence;
+use crate::stats::PValue;
 
 /// The share of a module's foreground sequences in which a better one must cover its sites.
 const MIN_SHARE: f64 = 0.1;
-/// That share is taken from about this many sequences.
+/// And the share from which the two are one.
+const SAME_SHARE: f64 = 0.5;
+/// A share is taken from about this many sequences.
 const SAMPLE: usize = 200;
 /// A microsatellite holds thousands of sites, and a few stand for them.
 const MAX_SITES: usize = 32;
@@ -57,8 +61,12 @@ pub(super) fn discount(judge: &Judge, candidates: &mut [Candidate]) {
         &candidates[..candidates.partition_point(|candidate| judge.is_significant(candidate.p))];
     let places: Vec<_> = significant.par_iter().map(|candidate| candidate.cell.occurrences(search)).collect();
     let against_rivals = |(index, Candidate { cell, holders, .. }): (usize, &Candidate)| {
-        let is_rival = |&better: &usize| covered_share(cell, &places[index], &places[better]) >= MIN_SHARE;
-        let rivals: Vec<usize> = (0..index).filter(is_rival).take(MAX_RIVALS).collect();
+        let shares = (0..index).map(|better| (better, covered_share(cell, &places[index], &places[better])));
+        let (rivals, shares): (Vec<usize>, Vec<f64>) =
+            shares.filter(|&(_, share)| share >= MIN_SHARE).take(MAX_RIVALS).unzip();
+        if let Some(same) = shares.iter().position(|&share| share >= SAME_SHARE) {
+            return Some((index, rivals[same], PValue::ONE, Vec::new()));
+        }
         let column = |&rival: &usize| judge.column(significant[rival].holders.iter().copied());
         let columns: Vec<_> = rivals.iter().map(column).collect();
         Some((index, *rivals.first()?, judge.test_cell(*cell, holders.clone(), &columns).p, columns))
