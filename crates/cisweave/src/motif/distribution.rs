@@ -27,16 +27,18 @@ const TOP_WORDS: usize = 128;
 /// Ends a list: no word loses so much, and a column's loss can be added to it.
 const END: (u32, f64) = (1 << 31, 0.0);
 /// Entries of the list that a look-up compares at once.
-const PROBES: usize = 4;
+const PROBES: usize = 16;
 
 /// The upper tail of a matrix's scores, on one strand of random sequence.
 #[derive(Debug, Clone)]
 pub struct ScoreDistribution {
     max_score: Score,
-    /// Every loss up to `listed_to` that some word has, ascending, with its p-value. Then some [`END`].
-    listed: Vec<(u32, f64)>,
+    /// Every loss up to `listed_to` that some word has, ascending. Then some [`END`].
+    losses: Vec<u32>,
+    /// The p-value of each.
+    p_values: Vec<f64>,
     listed_to: u32,
-    /// For each multiple of `2^shift`, the last entry of `listed` that is no greater.
+    /// For each multiple of `2^shift`, the last entry of `losses` that is no greater.
     index: Vec<u16>,
     shift: u32,
     /// The p-value of the losses in each bin of width `step`. Empty if the list holds the whole tail.
@@ -82,7 +84,8 @@ impl ScoreDistribution {
             *count += before;
             *count
         });
-        listed.extend([END; PROBES]);
+        let losses = listed.iter().chain(&[END; PROBES]).map(|&(loss, _)| loss).collect();
+        let p_values = listed.iter().map(|&(_, p)| p).collect();
 
         let step = (LATTICE_ERROR.0 as u32 / columns.len() as u32).max(reach / MAX_BINS + 1);
         let mut lattice = Vec::new();
@@ -91,14 +94,13 @@ impl ScoreDistribution {
             columns.reverse();
             lattice = convolve(&columns, scoring, (reach / step) as usize + 1, |loss| loss / step);
         }
-        Self { max_score: weights.max_score(), listed, listed_to, index, shift, lattice, step }
+        Self { max_score: weights.max_score(), losses, p_values, listed_to, index, shift, lattice, step }
     }
 
     /// The lowest score whose p-value is at most `p`, or `None` if even the best word's is larger.
     /// `p` must lie within the tail that was asked for.
     pub fn threshold(&self, p: f64) -> Option<Score> {
-        let words = &self.listed[..self.listed.len() - PROBES];
-        let (listed, _) = words[words.partition_point(|&(_, found)| found <= p).checked_sub(1)?];
+        let listed = self.losses[self.p_values.partition_point(|&found| found <= p).checked_sub(1)?];
         let bins = self.lattice.partition_point(|&found| found <= p) as u32;
         let binned = (bins * self.step).checked_sub(1).filter(|&loss| loss > self.listed_to);
         Some(self.max_score - Score(binned.unwrap_or(listed) as i32))
@@ -113,11 +115,12 @@ impl ScoreDistribution {
         if loss <= self.listed_to {
             let mut entry = usize::from(self.index[(loss >> self.shift) as usize]);
             // A few steps nearly always arrive, and are cheaper taken without a branch.
-            entry += self.listed[entry + 1..][..PROBES].iter().filter(|next| next.0 <= loss).count();
-            while self.listed[entry + 1].0 <= loss {
+            let probes = self.losses[entry + 1..][..PROBES].iter();
+            entry += probes.map(|&next| u32::from(next <= loss)).sum::<u32>() as usize;
+            while self.losses[entry + 1] <= loss {
                 entry += 1;
             }
-            self.listed[entry].1
+            self.p_values[entry]
         } else {
             self.lattice.get((loss / self.step) as usize).copied().unwrap_or(1.0)
         }
@@ -125,7 +128,7 @@ impl ScoreDistribution {
 
     /// The p-value of the best word, which is the smallest there is.
     pub fn best_p_value(&self) -> f64 {
-        self.listed[0].1
+        self.p_values[0]
     }
 }
 
@@ -136,7 +139,7 @@ fn list(columns: &[[u32; 4]], scoring: &Scoring, mut reach: u32, capacity: usize
     let mut words = vec![(0, 1.0)];
     for &[a, c, g, t] in columns {
         words.push(END);
-        let mut longer = Vec::with_capacity(capacity.min(4 * words.len()) + PROBES);
+        let mut longer = Vec::with_capacity(capacity.min(4 * words.len()) + 1);
         // Merges four copies of the list, each shifted by one base's loss.
         let [mut on_a, mut on_c, mut on_g, mut on_t] = [0; 4];
         loop {

@@ -99,7 +99,6 @@ impl Sites {
     fn find(&mut self, scanner: &Scanner, targets: &[Target], batch: &Batch) {
         self.found.clear();
         scanner.scan(&batch.sequences(), |motif, sites| {
-            let distribution = &targets[motif].distribution;
             for site in sites {
                 let piece = &batch.pieces[site.sequence as usize];
                 if (site.start as usize) < piece.owned {
@@ -108,11 +107,15 @@ impl Sites {
                         motif: motif as u32,
                         score: site.score,
                         strand: site.strand,
-                        p_value: distribution.p_value(site.score),
+                        p_value: 0.0,
                     });
                 }
             }
         });
+        // The tables outgrow the cache, and a loop of its own waits for many of their entries at once.
+        for found in &mut self.found {
+            found.p_value = targets[found.motif as usize].distribution.p_value(found.score);
+        }
     }
 
     /// Sites at one position were found in order of motif and strand, and a stable sort keeps that.
