@@ -81,7 +81,7 @@ impl Reader {
             let buffer = reader.source.fill_buf().map_err(text::unreadable(path))?;
             let passed = reader.cursor.pass_blanks_and_comments(buffer);
             match buffer.get(passed) {
-                None if passed == 0 => return Err(Error::in_file(path, "the file holds no sequences")),
+                None if passed == 0 => return Err(Error::in_file(path, "the file is empty")),
                 None => reader.source.consume(passed),
                 Some(b'>') => {
                     reader.source.consume(passed);

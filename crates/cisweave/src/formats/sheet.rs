@@ -14,7 +14,9 @@ use crate::{Error, Result};
 pub const MAX_BYTES: usize = 512 << 20;
 /// In order of preference: semicolons come with decimal commas, and any cell may hold a space.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
-const SAMPLE_ROWS: usize = 200;
+/// The delimiter is chosen on the first of these numbers of rows, and on up to the second if they are short.
+const SAMPLE_ROWS: [usize; 2] = [20, 200];
+const SAMPLE_BYTES: u64 = 1 << 17;
 /// A quoted cell may hold a line break or two. With more, the quote was never closed.
 const MAX_LINES_PER_ROW: u64 = 4;
 
@@ -96,9 +98,24 @@ impl Sheet {
 
     /// The first worksheet that holds anything.
     fn from_workbook(bytes: &[u8], path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        let worksheets = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?.worksheets();
-        let mut filled = worksheets.iter().filter(|(_, range)| !range.is_empty());
-        let (name, range) = filled.next().ok_or("it is empty")?;
+        let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok().and_then(|all| all.decompressed_size());
+        if unpacked > Some(MAX_BYTES as u128) {
+            return Err(format!(
+                "the limit for a table is {} MiB, unpacked; save it as text",
+                MAX_BYTES >> 20
+            )
+            .into());
+        }
+        let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?;
+        let mut names = workbook.sheet_names().into_iter();
+        // One that cannot be read is an error, or the next would be taken for it.
+        let (name, range) = loop {
+            let name = names.next().ok_or("it is empty")?;
+            let range = workbook.worksheet_range(&name)?;
+            if !range.is_empty() {
+                break (name, range);
+            }
+        };
         let blank_lines = vec![b'\n'; range.start().map_or(0, |(row, _)| row as usize)];
         let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(blank_lines);
         for row in range.rows() {
@@ -110,7 +127,8 @@ impl Sheet {
                 other => other.to_string().replace(['\n', '\r'], " "),
             }))?;
         }
-        let notice = filled.next().map(|_| format!("{}: read the first worksheet, {name}", path.display()));
+        let has_more = names.any(|name| !workbook.worksheet_range(&name).is_ok_and(|range| range.is_empty()));
+        let notice = has_more.then(|| format!("{}: read the first worksheet, {name}", path.display()));
         let text = String::from_utf8(writer.into_inner()?)?;
         Ok(Self { path: path.to_owned(), text, delimiter: b'\t', notices: Vec::from_iter(notice) })
     }
@@ -118,7 +136,11 @@ impl Sheet {
     /// How many of the first rows this delimiter splits into the usual number of cells, if that is several.
     fn rows_that_agree(&self, delimiter: u8) -> usize {
         let rows = self.split(delimiter).map_while(Result::ok).filter(|row| !row.is_comment());
-        let widths: Vec<usize> = rows.take(SAMPLE_ROWS).map(|row| row.written_width()).collect();
+        let is_early = |(index, row): &(usize, Row)| {
+            *index < SAMPLE_ROWS[0] || row.cells.position().is_none_or(|start| start.byte() < SAMPLE_BYTES)
+        };
+        let sample = rows.take(SAMPLE_ROWS[1]).enumerate().take_while(is_early);
+        let widths: Vec<usize> = sample.map(|(_, row)| row.written_width()).collect();
         match most_common(&widths) {
             Some(usual @ 2..) => widths.iter().filter(|&&width| width == usual).count(),
             _ => 0,

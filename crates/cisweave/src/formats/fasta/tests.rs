@@ -69,7 +69,7 @@ fn another_kind_of_file_is_named() {
         (">a\r\nACGT\r\nAC5GT\r\n", "line 3: '5' is not a base"),
         (">a\n5ACGT\n", "line 2: '5' is not a base"),
         (">a\rACGTACGTOACGT\r", "line 2: 'O' is not a base or an IUPAC letter"),
-        (" \n", "holds no sequences"),
+        (" \n", "is empty"),
         (">a\n>b\n", "holds any bases"),
     ] {
         assert!(refusal(text).contains(expected), "{text:?}: {}", refusal(text));

@@ -52,6 +52,20 @@ fn a_workbook_is_read_and_its_dates_stay_dates() {
 }
 
 #[test]
+fn a_worksheet_that_cannot_be_read_is_not_passed_over_for_the_next() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for has_stray_cell in [true, false] {
+        let sheet = workbook.add_worksheet();
+        sheet.write_row(0, 0, ["gene", "liver"]).unwrap().write(1, 0, "ALB").unwrap().write(1, 1, 2).unwrap();
+        if has_stray_cell {
+            sheet.write(1_000_000, 16_000, "x").unwrap();
+        }
+    }
+    let refusal = read(workbook.save_to_buffer().unwrap()).unwrap_err().to_string();
+    assert!(refusal.contains("cannot be read as a workbook"), "{refusal}");
+}
+
+#[test]
 fn headers_may_be_numbers_or_absent() {
     assert_eq!(summary("gene,0,7\nA,1,2\nB,3,4\n"), "A,B 0[1.0, 3.0] 7[2.0, 4.0]");
     assert_eq!(summary(",0,7\nA,1,2\nB,3,4\n"), "A,B 0[1.0, 3.0] 7[2.0, 4.0]");
