@@ -215,8 +215,10 @@ impl Search<'_> {
         let mut pairs = learned.pairs;
         if !self.as_published {
             let progress = Progress::new("Resampling", RESAMPLES);
-            let again: Vec<_> =
-                (1..=RESAMPLES).filter_map(|draw| relearn(draw).inspect(|_| progress.advance(1))).collect();
+            let again: Vec<_> = (1..=RESAMPLES)
+                .into_par_iter()
+                .filter_map(|draw| relearn(draw).inspect(|_| progress.advance(1)))
+                .collect();
             for pair in &mut pairs {
                 let times = again.iter().filter(|found| found.contains(&families(pair))).count();
                 pair.stability = Some(times as f64 / RESAMPLES as f64);

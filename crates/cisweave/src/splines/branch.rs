@@ -9,6 +9,7 @@
 
 use fearless_simd::{dispatch, f64x2, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use prefetch_index::prefetch_index;
 
 use super::equation::Direction;
 use super::problem::{Entry, Hinge, Predictor};
@@ -93,6 +94,18 @@ impl Branch {
     pub fn absorb(&mut self, table: &Table, scratch: &mut Scratch) {
         scratch.products.resize(scratch.products.len().max(self.blocks.len()), [[0.0; WIDE]; WIDE]);
         dispatch!(simd::level(), simd => absorb(simd, self, table, &mut scratch.products));
+    }
+
+    /// Asks for its memory ahead of use, since all branches together outgrow the cache.
+    pub fn prefetch(&self) {
+        fn each_line<T>(values: &[T]) {
+            (0..values.len()).step_by(64 / size_of::<T>()).for_each(|at| prefetch_index(values, at));
+        }
+        each_line(&self.entries);
+        each_line(&self.knots);
+        self.blocks.iter().for_each(|block| {
+            [&block.pull, &block.free, &block.shared].into_iter().for_each(|own| each_line(own))
+        });
     }
 
     /// Offers only hinges that keep this share of their present free part. Zero lifts the rule.

@@ -61,11 +61,15 @@ impl Parent {
             .map(|axis| Lane { values: &axis.values, sign: axis.sign, pull: -axis.sign * axis.projection })
             .collect();
         let tables = Table::all(&self.support, &lanes);
-        let offer = |scratch: &mut Scratch, branch: &mut Branch| {
-            tables.iter().for_each(|table| branch.absorb(table, scratch));
-            Offer::of(branch)
+        let offer = |scratch: &mut Scratch, branches: &mut [Branch]| {
+            let offers = (0..branches.len()).filter_map(|at| {
+                branches.get(at + 1).into_iter().for_each(Branch::prefetch);
+                tables.iter().for_each(|table| branches[at].absorb(table, scratch));
+                Offer::of(&branches[at])
+            });
+            offers.reduce(Offer::or_better)
         };
-        let offers = self.branches.par_iter_mut().with_min_len(BATCH).map_init(Scratch::default, offer);
+        let offers = self.branches.par_chunks_mut(2 * BATCH).map_init(Scratch::default, offer);
         offers.flatten_iter().reduce_with(Offer::or_better)
     }
 
