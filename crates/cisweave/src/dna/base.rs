@@ -56,6 +56,12 @@ pub fn reverse_complement(letters: &[u8]) -> Vec<u8> {
     letters.iter().rev().map(|&letter| complement(letter)).collect()
 }
 
+/// Adds each known base of a word to the counts of its column.
+pub fn count_into(columns: &mut [[f64; 4]], codes: impl IntoIterator<Item = u8>) {
+    let counts = columns.iter_mut().zip(codes).filter_map(|(column, code)| column.get_mut(usize::from(code)));
+    counts.for_each(|count| *count += 1.0);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -151,9 +151,7 @@ fn counted(sites: &[GivenSite], width: usize, letters: &[&[u8]]) -> Result<Matri
     for site in sites {
         let word = &letters[site.sequence as usize][site.start as usize..][..width];
         let word = if site.strand == Strand::Plus { word.to_vec() } else { base::reverse_complement(word) };
-        for (column, code) in columns.iter_mut().zip(base::encode(&word)) {
-            column.get_mut(usize::from(code)).into_iter().for_each(|count| *count += 1.0);
-        }
+        base::count_into(&mut columns, base::encode(&word));
     }
     Ok(Matrix::Counts(Counts::try_from(columns).map_err(Error::usage)?))
 }

@@ -51,11 +51,7 @@ pub(super) fn unrepeated(search: Search, encounters: &[Encounter]) -> Vec<Encoun
 /// The consensus of encounters with one gap and orientation.
 pub(super) fn pattern(search: Search, encounters: &[Encounter]) -> String {
     let mut columns = vec![[0.0; 4]; encounters.first().map_or(0, |first| first.span().len())];
-    for encounter in encounters {
-        for (column, code) in columns.iter_mut().zip(codes(search, encounter, 0)) {
-            column.get_mut(usize::from(code)).into_iter().for_each(|count| *count += 1.0);
-        }
-    }
+    encounters.iter().for_each(|encounter| base::count_into(&mut columns, codes(search, encounter, 0)));
     let letter = |&column: &[f64; 4]| {
         let matrix = Matrix::Counts(Counts::try_from(vec![column]).ok()?);
         let letter = Motif { id: String::new(), name: String::new(), matrix }.consensus();
