@@ -60,8 +60,9 @@ const SAMPLED_BASES: usize = 400_000;
 const SEARCHED_SITES: usize = 5;
 /// A foreground can spare a third of its units if it has this many, or this many and more than can be searched.
 const SPARES: [usize; 2] = [200, 60];
-/// The negative model's site numbers start from the positive one's, worth this many sequences.
-const NEGATIVE_WEIGHT: f64 = 1.0;
+/// The negative model's site numbers start from the positive one's, worth this many sequences. At 1, no Bayes
+/// factor could pass the size of the background, and a chance module would rank with a perfect one.
+const NEGATIVE_WEIGHT: f64 = 1e-3;
 
 fn search(input: &Input, options: &Options, rules: &Rules) -> Search {
     let mut rules = Rules { has_neighbours: false, ..rules.clone() };
@@ -115,6 +116,10 @@ pub fn discover(input: &Input, options: &Options, seed: u64) -> Findings {
     starts[0] = order.iter().map(|&motif| starts[0][motif].clone()).collect();
 
     let tracks = preparer.tracks(leading(ours, SAMPLED_BASES), SAMPLED_BASES);
+    if options.motif_count.is_some() {
+        let reliable = p_values.iter().filter(|p| p.is_significant()).count();
+        search.hold_guesses(&tracks, &mut starts[0], reliable, &mut random::stream(seed, "guesses", 0));
+    }
     let mut samples = sample(&tracks, &starts, &rules, options.sweeps.unwrap_or(SWEEPS), seed);
     let all: Vec<&[Bases]> = samples.iter().map(|(_, mean, _)| &mean.motifs[..]).collect();
     let (chain, mean, _) = &samples[0];
@@ -133,7 +138,13 @@ pub fn discover(input: &Input, options: &Options, seed: u64) -> Findings {
     let random = random::stream(seed, "negative", 0);
     let (negative, left_out) =
         negative::train(chain, &counts.parameters(&rules), &controls, NEGATIVE_WEIGHT, random);
-    let fitted = findings::fitted(&counts, &rules, negative, preparer.background, input.is_paired());
+    let is_doubtful = |&index: &usize| {
+        !(motifs[index].is_reliable() || motifs[index].is_known || options.motif_count.is_some())
+    };
+    let fitted = Fitted {
+        doubtful: (0..motifs.len()).filter(is_doubtful).collect(),
+        ..findings::fitted(&counts, &rules, negative, preparer.background, input.is_paired())
+    };
     let (scorer, progress) = (
         fitted.scorer().expect("a model that was just fitted is sound"),
         Progress::new("finding sites", input.foreground.len()),

@@ -48,10 +48,13 @@ impl<'a> Discovery<'a> {
         Self { findings, foreground, model, library, matches }
     }
 
-    /// Every site, with the index of its sequence.
+    /// Every site in order, doubtful ones too, with the index of its sequence.
     fn sites(&self) -> impl Iterator<Item = (usize, &'a FoundSite)> {
-        let judgements = self.findings.judgements.iter().enumerate();
-        judgements.flat_map(|(sequence, own)| own.clusters.iter().flatten().map(move |site| (sequence, site)))
+        self.findings.judgements.iter().enumerate().flat_map(|(sequence, own)| {
+            let mut sites: Vec<_> = own.clusters.iter().flatten().chain(&own.doubtful).collect();
+            sites.sort_by_key(|site| site.span.start);
+            sites.into_iter().map(move |site| (sequence, site))
+        })
     }
 
     /// A motif's number of sites, and of sequences with one.

@@ -136,7 +136,11 @@ impl<'a> Chain<'a> {
         for _ in 0..GUIDED_SWEEPS {
             self.sweep();
         }
-        self.counts.motifs.iter_mut().filter(|bases| !bases.is_known).for_each(|bases| bases.prior.clear());
+        self.counts
+            .motifs
+            .iter_mut()
+            .filter(|bases| !bases.keeps_prior())
+            .for_each(|bases| bases.prior.clear());
     }
 
     /// Sweeps with the columns held, and returns the mean counts. `each` is given what each sweep returned.

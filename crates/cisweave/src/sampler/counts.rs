@@ -58,6 +58,8 @@ pub(super) struct Bases {
     pub prior: Vec<[f64; 4]>,
     /// Whether the prior is a known motif, which stays and fixes the columns. Otherwise it only starts the motif off.
     pub is_known: bool,
+    /// Whether the prior stays because the data alone would not keep the motif.
+    pub is_guess: bool,
 }
 
 impl Bases {
@@ -69,18 +71,22 @@ impl Bases {
     /// One that starts out from these counts. A column of zeros is not informative.
     pub fn starting_from(prior: Vec<[f64; 4]>) -> Self {
         let informative = prior.iter().map(|column| total(column) > 0.0).collect();
-        Self { informative, columns: vec![[0.0; 4]; prior.len()], prior, is_known: false }
+        Self { informative, columns: vec![[0.0; 4]; prior.len()], prior, ..Self::default() }
     }
 
     /// A start from this one's counts.
     pub fn as_start(&self) -> Self {
-        if self.is_known {
+        if self.keeps_prior() {
             return self.clone();
         }
         let kept = self.columns.iter().zip(&self.informative);
         Self::starting_from(
             kept.map(|(column, &on)| column.map(|count| if on { count + 1e-3 } else { 0.0 })).collect(),
         )
+    }
+
+    pub fn keeps_prior(&self) -> bool {
+        self.is_known || self.is_guess
     }
 
     pub fn width(&self) -> usize {
@@ -107,6 +113,12 @@ impl Bases {
             let scale = 1.0 / total(&counts);
             counts.map(|count| (count * scale) as f32)
         })
+    }
+
+    /// How far it is from the background, in bits.
+    pub fn bits(&self, rules: &Rules) -> f32 {
+        let bases = self.chances(rules).flat_map(|chances| chances.into_iter().zip(rules.frequencies));
+        bases.map(|(chance, frequency)| chance * libm::log2f(chance / frequency)).sum()
     }
 
     /// The logarithm of the chance of all its bases, with the columns' probabilities integrated out.

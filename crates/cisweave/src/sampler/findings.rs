@@ -96,6 +96,7 @@ pub(super) fn fitted(
         columns: counts.motifs.iter().map(|bases| bases.chances(rules).collect()).collect(),
         positive: counts.parameters(rules).grammar,
         negative,
+        doubtful: Vec::new(),
         background,
     }
 }

@@ -40,6 +40,9 @@ pub struct Fitted {
     pub positive: Grammar,
     /// The modules of the background.
     pub negative: Grammar,
+    /// The motifs that failed their check and were not asked for. Their sites count only beside those of another.
+    #[serde(default)]
+    pub doubtful: Vec<usize>,
     /// The sequence between sites.
     pub background: Background,
 }
@@ -64,6 +67,8 @@ pub struct Judgement {
     pub ln_bayes_factor: f64,
     /// Its sites, in order and in clusters. A cluster of two or more is a module.
     pub clusters: Vec<Vec<FoundSite>>,
+    /// The sites of clusters that hold only [doubtful](Fitted::doubtful) motifs.
+    pub doubtful: Vec<FoundSite>,
 }
 
 impl Judgement {
@@ -146,7 +151,9 @@ impl Scorer<'_> {
             largest + libm::log(ln_ratios.iter().map(|own| libm::exp(own - largest)).sum())
         });
         clusters.sort_by_key(|sites: &Vec<FoundSite>| sites[0].span.start);
-        Judgement { ln_bayes_factor: above - below, clusters }
+        let (doubtful, clusters): (Vec<_>, _) = (clusters.into_iter())
+            .partition(|sites| sites.iter().all(|site| self.fitted.doubtful.contains(&site.motif)));
+        Judgement { ln_bayes_factor: above - below, clusters, doubtful: doubtful.concat() }
     }
 
     fn draws(

@@ -30,6 +30,8 @@ const MOVES: [usize; 3] = [3, 4, 10];
 pub(super) const SAME_MOTIF: f32 = 0.8;
 /// A motif needs sites in this many sequences, or in all.
 const MIN_SEQUENCES: usize = 3;
+/// A motif of fewer bits has melted into the background.
+const MIN_BITS: f32 = 6.0;
 
 /// What to search for.
 #[derive(Debug, Clone)]
@@ -127,6 +129,31 @@ impl Search {
             self.pool(&mut solutions, random);
         }
         solutions
+    }
+
+    /// Sampling melts a motif that the data do not support, and a blank one is no answer to someone who asked for
+    /// so many. So each from `first` on is held as it is or, if it has melted, replaced by the best guess left.
+    pub fn hold_guesses(&self, tracks: &[Track], motifs: &mut [Bases], first: usize, random: &mut Stream) {
+        let is_firm = |bases: &Bases| bases.bits(&self.rules) >= MIN_BITS;
+        let mut guesses = Vec::new();
+        if !motifs[first..].iter().all(is_firm) {
+            let lone = self.lone_motifs(tracks, WIDE_STARTS, true, random);
+            guesses.extend(lone.iter().filter(|bases| is_firm(bases)).map(Bases::as_start));
+            guesses.extend(
+                words::enriched(tracks, WIDE_STARTS[0], false, self.rules.shape).into_iter().filter(is_firm),
+            );
+        }
+        for index in first..motifs.len() {
+            let is_new =
+                |guess: &&Bases| motifs.iter().all(|own| !is_firm(own) || !own.is_like(guess, SAME_MOTIF));
+            let start = match &motifs[index] {
+                own if own.is_known || is_firm(own) => Some(own.as_start()),
+                _ => guesses.iter().find(is_new).cloned(),
+            };
+            if let Some(start) = start {
+                motifs[index] = Bases { is_guess: !start.is_known, ..start };
+            }
+        }
     }
 
     /// The unlike motifs that starts of each kind lead to by themselves, best first.

@@ -50,8 +50,8 @@ impl Summary {
         };
         if others > 0 && !self.as_published {
             cautions.push(format!(
-                "The tables, tracks and model also hold {} that did not pass the check, and may be chance or common to \
-                 both sets. sites.tsv marks each site.",
+                "{} did not pass the check, and may be chance or common to both sets. Such a motif's sites are marked in \
+                 sites.tsv, and reach the tracks only beside a reliable motif's, or with --motif-count or --prior-motifs.",
                 counted(others, "motif", "motifs")
             ));
         }
