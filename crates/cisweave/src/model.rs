@@ -11,6 +11,7 @@ mod module_set;
 mod pieces;
 mod prediction;
 mod predictor;
+mod rearrangement;
 mod sampled;
 mod share;
 mod spline_model;

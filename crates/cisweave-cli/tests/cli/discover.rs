@@ -144,6 +144,46 @@ fn noise_conservation_and_copies_of_one_sequence_give_nothing_reliable() {
 }
 
 #[test]
+fn a_motif_that_the_background_shares_reaches_no_track_and_one_that_is_asked_for_is_never_blank() {
+    let (sandbox, _) = sets(24, 20);
+    sandbox.write("bg.fa", fasta(&pairs("b", 200, 170), 1));
+    assert!(sandbox.run(&arguments("fg.fa", &[])).stdout.starts_with("Nothing reliable found."));
+    assert!(column(&sandbox, "out/sites.tsv", "reliable").len() >= 38);
+    assert_eq!([sandbox.read("out/sites.bed"), sandbox.read("out/modules.bed")], ["", ""]);
+
+    let (sandbox, _) = sets(24, 0);
+    sandbox.run(&arguments("fg.fa", &["--motif-count", "2"]));
+    for row in rows(&sandbox.read("out/motifs.tsv")) {
+        assert!(
+            row["consensus"].matches(['A', 'C', 'G', 'T']).count() >= 4 && row["reliable"] == "false",
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn lone_sites_that_shuffles_would_lack_make_no_discovery_in_long_sequences() {
+    let (sandbox, _) = sets(24, 20);
+    sandbox.run(&arguments("fg.fa", &[]));
+    let mut below = generator(7);
+    let mut record = |index: usize| {
+        let mut letters: String = (0..9000).map(|_| char::from(b"ACGT"[below(4)])).collect();
+        let lone = [(20 * below(449), WORDS[0]), (20 * below(449), WORDS[1])];
+        let module = (0..6).map(|site| (4000 + 70 * site, WORDS[site % 2])).filter(|_| index < 60);
+        lone.into_iter()
+            .chain(module)
+            .for_each(|(at, word)| letters.replace_range(at..at + word.len(), word));
+        format!(">s{index}\n{letters}\n")
+    };
+    sandbox.write("search.fa", (0..300).map(&mut record).collect::<String>());
+    sandbox.run(&["predict", "out", "search.fa", "--out", "found"]);
+    let scores = sandbox.read("found/scores.tsv");
+    let is_found =
+        |row: &&std::collections::HashMap<&str, &str>| row["q_value"].parse::<f64>().unwrap() <= 0.05;
+    assert!(rows(&scores)[60..].iter().filter(is_found).count() <= 6);
+}
+
+#[test]
 fn as_published_finds_the_module_in_fasta_maf_and_axt_and_calls_nothing_reliable() {
     let (sandbox, ours) = sets(24, 20);
     let maf = |[name, own, other]: &[String; 3]| {

@@ -43,12 +43,16 @@ pub(super) fn controls(foreground: &[Member], seed: u64) -> Vec<Member> {
     (0..rounds * count).into_par_iter().map(control).collect()
 }
 
+/// The stretches of known bases outside `repeats`.
+pub(crate) fn movable(letters: &[u8], repeats: &[Range<usize>]) -> Vec<Range<usize>> {
+    let unknown = spans::runs(letters, |&letter| base::code(letter) == base::UNKNOWN);
+    spans::outside(&spans::merge(unknown.chain(repeats.iter().cloned())), 0..letters.len()).collect()
+}
+
 /// A shuffle of the known bases outside `repeats`.
 pub(crate) fn around(letters: &[u8], repeats: &[Range<usize>], random: &mut Stream) -> Vec<u8> {
     let mut letters = letters.to_vec();
-    let unknown = spans::runs(&letters, |&letter| base::code(letter) == base::UNKNOWN);
-    let fixed = spans::merge(unknown.chain(repeats.iter().cloned()));
-    for free in spans::outside(&fixed, 0..letters.len()) {
+    for free in movable(&letters, repeats) {
         let pieces = free.len().div_ceil(PIECE);
         // Neighbouring pieces share a letter, which a shuffle leaves in place.
         let edge = |piece: usize| free.start + (free.len() - 1) * piece / pieces;

@@ -77,6 +77,36 @@ impl Tally {
     }
 }
 
+/// The controls' scores, and the scores that they show chance to give the input.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Controls {
+    pub scores: Tally,
+    chance: Tally,
+}
+
+impl Controls {
+    /// Controls that owe nothing to the input.
+    pub fn independent(scores: Tally) -> Self {
+        Self { chance: scores.clone(), scores }
+    }
+
+    /// Adds the score of a shuffle. One that keeps its sequence's sites scores well if that has a module, so it is
+    /// given the sequence's score as a `rival`. Without a module either is as likely to win, and so the shuffles
+    /// that win can stand for all: each for its own score, and for that of the sequence that lost.
+    pub fn add(&mut self, score: Option<Points>, rival: Option<Option<Points>>, stratum: Stratum) {
+        self.scores.add(score, stratum);
+        if rival.is_none_or(|rival| score >= rival) {
+            self.chance.add(score, stratum);
+        }
+        rival.filter(|&rival| score > rival).into_iter().for_each(|rival| self.chance.add(rival, stratum));
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        self.scores.absorb(&other.scores);
+        self.chance.absorb(&other.chance);
+    }
+}
+
 /// The q-value of each score that the input has.
 pub(super) struct QValues {
     by_score: BTreeMap<Points, f64>,
@@ -86,8 +116,8 @@ pub(super) struct QValues {
 
 impl QValues {
     /// `depth` is how many of the tallied sequences one chance module can lie in.
-    pub fn new(input: &Tally, controls: &Tally, depth: usize) -> Self {
-        let (sizes, control_sizes) = (input.sizes(), controls.sizes());
+    pub fn new(input: &Tally, controls: &Controls, depth: usize) -> Self {
+        let (sizes, control_sizes) = (input.sizes(), controls.scores.sizes());
         let nearest = |stratum: Stratum| {
             let near = control_sizes
                 .iter()
@@ -103,7 +133,7 @@ impl QValues {
             }
         }
 
-        let mut controls = controls.0.iter().rev().peekable();
+        let mut controls = controls.chance.0.iter().rev().peekable();
         let (mut found, mut chance, mut weight_of_found) = (0.0, 0.0, 0.0);
         let mut by_score = BTreeMap::new();
         for (&(score, stratum), &count) in input.0.iter().rev() {
@@ -143,19 +173,37 @@ mod tests {
         tally
     }
 
+    fn controls(groups: &[(f64, i8, usize)]) -> Controls {
+        Controls::independent(tally(groups))
+    }
+
+    #[test]
+    fn shuffles_that_keep_sites_count_as_chance_does_unless_their_sequences_beat_them() {
+        let rate = |pairs: &[(f64, f64)]| {
+            let (mut input, mut controls) = (Tally::default(), Controls::default());
+            for &(own, shuffled) in pairs.iter().cycle().take(300) {
+                input.add(Some(Points::of(own)), Stratum::default());
+                controls.add(Some(Points::of(shuffled)), Some(Some(Points::of(own))), Stratum::default());
+            }
+            QValues::new(&input, &controls, 1).of(Points::of(3.0))
+        };
+        assert_eq!(rate(&[(3.0, 2.0), (2.0, 3.0), (3.0, 3.0)]), 1.0);
+        assert_eq!(rate(&[(4.0, 3.0), (3.0, 2.0), (0.0, 0.0)]), 1.0 / 200.0);
+    }
+
     #[test]
     fn the_rate_is_controls_over_input_and_never_rises_with_the_score() {
         let input = tally(&[(3.0, 0, 1), (2.0, 0, 19), (0.0, 0, 80)]);
-        let q = QValues::new(&input, &tally(&[(2.5, 0, 3), (0.0, 0, 197)]), 1);
+        let q = QValues::new(&input, &controls(&[(2.5, 0, 3), (0.0, 0, 197)]), 1);
         assert_eq!([3.0, 2.0, 0.0].map(|score| q.of(Points::of(score))), [0.1, 0.1, 1.0]);
     }
 
     #[test]
     fn a_score_that_composition_explains_is_no_discovery() {
         let input = tally(&[(1.0, 5, 90), (0.0, 0, 10)]);
-        let q = QValues::new(&input, &tally(&[(1.0, 5, 10), (0.0, 0, 990)]), 1);
+        let q = QValues::new(&input, &controls(&[(1.0, 5, 10), (0.0, 0, 990)]), 1);
         assert_eq!((q.of(Points::of(1.0)), q.unmatched), (1.0, 0.0));
-        let q = QValues::new(&input, &tally(&[(0.0, 0, 1000)]), 1);
+        let q = QValues::new(&input, &controls(&[(0.0, 0, 1000)]), 1);
         assert!(q.of(Points::of(1.0)) > 0.99 && q.unmatched == 0.9);
     }
 }

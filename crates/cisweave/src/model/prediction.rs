@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::false_discovery::QValues;
+use super::false_discovery::{Controls, QValues};
 use super::{Candidate, Judged, Survey};
 use crate::dna::{Locus, Strand};
 use crate::stats::{PValue, fdr};
@@ -34,15 +34,18 @@ pub struct RankedModule {
 impl Prediction {
     /// Compares a survey with that of a background, or without one with its own shuffles.
     pub fn new(survey: Survey, background: Option<&Survey>) -> Self {
-        let [own, shuffled] = survey.record_tallies();
+        let (own, shuffled) = survey.record_tallies();
         let controls =
-            background.map_or(shuffled, |background| std::mem::take(&mut background.record_tallies()[0]));
+            background.map_or(shuffled, |background| Controls::independent(background.record_tallies().0));
         let of_records = QValues::new(&own, &controls, 1);
-        let control_windows = background.map_or(&survey.shuffled_windows, |background| &background.windows);
+        let control_windows = match background {
+            Some(background) => &Controls::independent(background.windows.clone()),
+            None => &survey.shuffled_windows,
+        };
         let depth = survey.depth.max(background.map_or(1, |background| background.depth));
         let of_windows = QValues::new(&survey.windows, control_windows, depth);
 
-        let (windows, control_windows) = (survey.windows.counts(), control_windows.counts());
+        let (windows, control_windows) = (survey.windows.counts(), control_windows.scores.counts());
         let Survey { records, mut candidates, .. } = survey;
         keep_best_of_overlapping(&mut candidates, &records);
         let rank = |found: Candidate| RankedModule { q_value: of_windows.of(found.score), found };

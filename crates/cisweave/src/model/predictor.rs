@@ -36,6 +36,11 @@ pub trait Predictor: Sync {
         false
     }
 
+    /// Whether a score rests on several sites lying close, so that moving them apart in a long sequence makes a control.
+    fn scores_clusters(&self) -> bool {
+        false
+    }
+
     /// Whether it reads [`Query::ortholog`].
     fn uses_orthologs(&self) -> bool {
         false

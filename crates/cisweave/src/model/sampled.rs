@@ -109,6 +109,10 @@ impl Predictor for Ready<'_> {
         self.model.fitted.as_published
     }
 
+    fn scores_clusters(&self) -> bool {
+        self.model.fitted.positive.is_clustered
+    }
+
     fn uses_orthologs(&self) -> bool {
         self.model.fitted.is_paired
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::false_discovery::{Stratum, Tally};
+use super::false_discovery::{Controls, Stratum, Tally};
 use crate::dna::{Sequence, Strand};
 use crate::motif::Score;
 use crate::sites::module::ModuleSite;
@@ -44,7 +44,7 @@ pub struct Survey {
     /// Of all the input, whichever share was judged.
     pub checksum: u64,
     pub(super) windows: Tally,
-    pub(super) shuffled_windows: Tally,
+    pub(super) shuffled_windows: Controls,
     /// The most windows that share a base.
     pub(super) depth: usize,
 }
@@ -64,6 +64,8 @@ pub struct Judged {
     pub best: Option<Best>,
     /// The best score of each of its shuffles.
     pub(super) shuffles: Vec<Option<Points>>,
+    /// Whether those keep its sites.
+    pub(super) is_rearranged: bool,
 }
 
 /// The window that gives a record its score.
@@ -161,6 +163,7 @@ impl Judged {
     fn absorb(&mut self, other: &Self) {
         self.length = self.length.max(other.length);
         self.called |= other.called;
+        self.is_rearranged |= other.is_rearranged;
         self.shuffles.iter_mut().zip(&other.shuffles).for_each(|(own, &other)| *own = other.max(*own));
         other.best.iter().for_each(|best| self.offer(best.clone()));
     }
@@ -179,15 +182,16 @@ impl Survey {
     }
 
     /// The scores of the records, and of their shuffles.
-    pub(super) fn record_tallies(&self) -> [Tally; 2] {
-        let [mut own, mut shuffled] = [Tally::default(), Tally::default()];
+    pub(super) fn record_tallies(&self) -> (Tally, Controls) {
+        let (mut own, mut shuffled) = (Tally::default(), Controls::default());
         for record in self.records.values() {
             let Some(best) = &record.best else { continue };
             let by_length = !record.is_whole && record.shuffles.is_empty();
             let stratum = if by_length { best.stratum.with_length(record.length) } else { best.stratum };
             own.add(Some(best.score), stratum);
-            record.shuffles.iter().for_each(|&score| shuffled.add(score, stratum));
+            let rival = record.is_rearranged.then_some(Some(best.score));
+            record.shuffles.iter().for_each(|&score| shuffled.add(score, rival, stratum));
         }
-        [own, shuffled]
+        (own, shuffled)
     }
 }

@@ -8,12 +8,13 @@ use rustc_hash::FxHasher;
 
 use super::false_discovery::Stratum;
 use super::pieces::{Batches, Grid, Piece};
+use super::rearrangement::{self, Rearrangement};
 use super::{Best, Candidate, Judged, Points, Predictor, Query, Share, Source, Survey, Verdict};
 use crate::Result;
 use crate::dataset::{Composition, MIN_BASES, shuffles};
 use crate::dna::{Counterparts, Orthologue, Sequence, base, spans, tandem};
 use crate::runtime::{Progress, ordered};
-use crate::stats::random;
+use crate::stats::random::{self, Stream};
 
 /// This many known bases are read first, to see whether the input is small and whether it is soft-masked.
 const LOOK_AHEAD: usize = 2_000_000;
@@ -25,7 +26,7 @@ const MAX_SHUFFLES: usize = 200;
 /// What the scores will be compared with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Null {
-    /// Dinucleotide shuffles of the input with its repeats left in place, drawn with this seed.
+    /// Shuffles of the input with its repeats left in place, drawn with this seed.
     Shuffles(u64),
     /// Another survey, by strata of composition.
     Background,
@@ -126,6 +127,7 @@ impl Pass<'_> {
             }
         }
 
+        let mut scores = Vec::new();
         for ((index, window), verdict) in windows.iter().zip(self.judge(&letters, &windows)) {
             let (piece, score) = (pieces[*index], Points::of(verdict.score));
             let stratum = match self.surveyor.null {
@@ -134,6 +136,7 @@ impl Pass<'_> {
             };
             let start = piece.offset + window.start;
             survey.windows.add(verdict.called.then_some(score), stratum);
+            scores.push(verdict.called.then_some(score));
             if verdict.called {
                 survey.candidates.extend(Candidate::all(piece.record, start, score, verdict.modules));
             }
@@ -148,7 +151,7 @@ impl Pass<'_> {
         survey.candidates.dedup_by_key(|candidate| place(candidate));
 
         if let Null::Shuffles(seed) = self.surveyor.null {
-            self.add_shuffles(&mut survey, seed, &pieces, &letters, &windows);
+            self.add_shuffles(&mut survey, seed, &pieces, &letters, (&windows, &scores));
         }
         survey
     }
@@ -159,33 +162,66 @@ impl Pass<'_> {
         seed: u64,
         pieces: &[&Piece],
         letters: &[Letters],
-        windows: &[(usize, Range<usize>)],
+        (windows, scores): (&[(usize, Range<usize>)], &[Option<Points>]),
     ) {
         let stream = |piece: &&Piece| random::stream(seed, &piece.sequence.name, piece.offset);
         let mut streams: Vec<_> = pieces.iter().map(stream).collect();
         let repeats: Vec<_> = letters.iter().map(|(own, _)| self.repeats(own)).collect();
         for round in 0..self.shuffles {
-            let mut shuffled: Vec<Letters> = Vec::new();
-            for (((own, ortholog), repeats), random) in letters.iter().zip(&repeats).zip(&mut streams) {
-                // A shuffle is conserved where its sequence is, so conservation alone makes no discovery.
-                let letters = shuffles::around(own, repeats, random);
-                let lent = ortholog.as_ref().map(|other| other.lent(own, &letters));
-                shuffled.push((letters.into(), lent));
-            }
-            for ((index, _), verdict) in windows.iter().zip(self.judge(&shuffled, windows)) {
-                let score = Some(Points::of(verdict.score));
-                survey.shuffled_windows.add(score.filter(|_| verdict.called), Stratum::default());
+            let all = pieces.iter().zip(letters).zip(&repeats).zip(&mut streams);
+            let shuffled: Vec<Letters> = all
+                .map(|(((piece, own), repeats), random)| self.shuffle(piece, own, repeats, random))
+                .collect();
+            for (((index, _), &own), verdict) in
+                windows.iter().zip(scores).zip(self.judge(&shuffled, windows))
+            {
+                let (score, rival) =
+                    (Some(Points::of(verdict.score)), self.rearranges(pieces[*index]).then_some(own));
+                survey.shuffled_windows.add(score.filter(|_| verdict.called), rival, Stratum::default());
                 let record = survey.records.entry(pieces[*index].record);
                 record.and_modify(|record| record.shuffles[round] = record.shuffles[round].max(score));
             }
         }
     }
 
+    fn rearranges(&self, piece: &Piece) -> bool {
+        self.surveyor.predictor.scores_clusters() && piece.sequence.letters.len() >= rearrangement::MIN_LENGTH
+    }
+
+    /// A control is conserved as its sequence is, so conservation alone makes no discovery.
+    fn shuffle(
+        &self,
+        piece: &Piece,
+        (own, ortholog): &Letters,
+        repeats: &[Range<usize>],
+        random: &mut Stream,
+    ) -> Letters<'static> {
+        if self.rearranges(piece) {
+            let order = Rearrangement::draw(own, repeats, random);
+            let moved = |other: &Orthologue| Orthologue {
+                letters: order.apply(&other.letters),
+                blocks: other.blocks.clone(),
+            };
+            return (order.apply(own).into(), ortholog.as_ref().map(moved));
+        }
+        let letters = shuffles::around(own, repeats, random);
+        let lent = ortholog.as_ref().map(|other| other.lent(own, &letters));
+        (letters.into(), lent)
+    }
+
     fn blank_record(&self, piece: &Piece, length: usize) -> Judged {
         let sequence =
             Sequence { locus: piece.sequence.locus.clone(), ..Sequence::new(&piece.sequence.name, []) };
         let shuffles = vec![None; self.shuffles];
-        Judged { sequence, length, is_whole: piece.is_whole, called: false, best: None, shuffles }
+        Judged {
+            sequence,
+            length,
+            is_whole: piece.is_whole,
+            called: false,
+            best: None,
+            shuffles,
+            is_rearranged: self.rearranges(piece),
+        }
     }
 
     fn letters_of<'a>(&'a self, piece: &'a Piece) -> Letters<'a> {

@@ -22,7 +22,7 @@ impl Compared {
         match self {
             Self::Given => "the given background",
             Self::MatchedWindows => "matched windows of the genome",
-            Self::Shuffles => "dinucleotide shuffles of the sequences",
+            Self::Shuffles => "shuffles of the sequences",
             Self::NormalFit => "the called sequences themselves, by a robust normal fit",
         }
     }
