@@ -1,5 +1,8 @@
 //! What must hold for every command, on one small study whose names are awkward.
 
+mod evidence;
+mod files;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -289,5 +292,29 @@ fn a_full_disk_leaves_the_earlier_results_whole() {
         let message = String::from_utf8_lossy(&stderr);
         assert!(status.code() == Some(1) && message.contains("cannot write"), "{line}: {status} {message}");
         assert_same(&contents(&sandbox.path("out")), &earlier, line);
+    }
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_nothing_half_written_and_does_not_block_the_next() {
+    let sandbox = study();
+    let shown = || {
+        let mut all = contents(&sandbox.path("out"));
+        all.retain(|path, _| !path.strip_prefix(sandbox.path("")).unwrap().to_str().unwrap().contains("/."));
+        all
+    };
+    for line in LINES {
+        let start = std::time::Instant::now();
+        results(&sandbox, &mut sandbox.command(&words(line)));
+        let (whole, earlier) = (start.elapsed(), sandbox.write("out/mine.txt", "kept").read("out/mine.txt"));
+        let expected = shown();
+        let mut child =
+            sandbox.command(&words(line)).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(whole / 2);
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(shown().iter().all(|(path, text)| expected[path] == *text), "{line}");
+        sandbox.run(&words(line));
+        assert_same(&shown(), &expected, line);
+        assert_eq!(sandbox.read("out/mine.txt"), earlier);
     }
 }
