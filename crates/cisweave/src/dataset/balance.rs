@@ -77,11 +77,9 @@ impl TraitBalance {
             values.sort_unstable_by(f64::total_cmp);
             values
         });
-        let means = sets.each_ref().map(|values| values.iter().sum::<f64>() / values.len() as f64);
-        let variance = |side: usize| {
-            sets[side].iter().map(|value| (value - means[side]) * (value - means[side])).sum::<f64>()
-                / sets[side].len() as f64
-        };
+        let moments = sets.each_ref().map(|values| crate::stats::mean_and_squares(values.iter().copied()));
+        let means = moments.map(|(mean, _)| mean);
+        let variance = |side: usize| moments[side].1 / sets[side].len() as f64;
         // With no spread at all, as in windows of one width, a difference is judged by its relative size.
         let spread =
             variance(0).midpoint(variance(1)).sqrt().max(0.05 * means[0].midpoint(means[1])).max(1e-9);

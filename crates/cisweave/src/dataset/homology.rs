@@ -171,21 +171,15 @@ impl<'a> SeedIndex<'a> {
     /// The seeds outside tandem repeats, which would match unrelated sequences.
     fn seeds(&self, sequence: usize, tandem: &[Range<usize>]) -> Vec<Seed> {
         let letters = &self.sequences[sequence].letters;
-        let (mask, top) = (u32::MAX >> (32 - 2 * self.word_length), 2 * self.word_length - 2);
         let mut seeds = Vec::new();
         for part in spans::outside(tandem, 0..letters.len()) {
-            let (mut forward, mut reverse, mut known) = (0u32, 0u32, 0);
-            for position in part {
-                let code = base::code(letters[position]);
-                known = if code == base::UNKNOWN { 0 } else { known + 1 };
-                forward = (forward << 2 | u32::from(code & 3)) & mask;
-                reverse = reverse >> 2 | u32::from(!code & 3) << top;
+            for (end, [forward, reverse]) in
+                base::words_on_both_strands(&letters[part.clone()], self.word_length)
+            {
                 let word = forward.min(reverse);
-                if known >= self.word_length
-                    && word.wrapping_mul(0x9e37_79b1).leading_zeros() >= self.sparsity
-                {
+                if word.wrapping_mul(0x9e37_79b1).leading_zeros() >= self.sparsity {
                     let strand = if word == forward { Strand::Plus } else { Strand::Minus };
-                    seeds.push(Seed { word, start: (position + 1 - self.word_length) as u32, strand });
+                    seeds.push(Seed { word, start: (part.start + end - self.word_length) as u32, strand });
                 }
             }
         }

@@ -19,6 +19,30 @@ pub fn encode(letters: &[u8]) -> Vec<u8> {
     letters.iter().map(|&letter| code(letter)).collect()
 }
 
+/// Whether a letter is A, C, G or T, in either case.
+#[inline]
+pub fn is_known(letter: u8) -> bool {
+    code(letter) != UNKNOWN
+}
+
+/// Turns lower-case letters, which mark repeats, into N.
+pub fn mask_lower_case(letters: &mut [u8]) {
+    letters.iter_mut().filter(|letter| letter.is_ascii_lowercase()).for_each(|letter| *letter = b'N');
+}
+
+/// The end of each word of this many known bases, from 1 to 16, and its codes on each strand.
+#[inline]
+pub fn words_on_both_strands(letters: &[u8], length: usize) -> impl Iterator<Item = (usize, [u32; 2])> {
+    let (mut plus, mut minus, mut known) = (0_u32, 0_u32, 0);
+    (1..).zip(letters).filter_map(move |(end, &letter)| {
+        let code = code(letter);
+        plus = (plus << 2 | u32::from(code & 3)) & u32::MAX >> (32 - 2 * length);
+        minus = minus >> 2 | u32::from(!code & 3) << (2 * length - 2);
+        known = if code == UNKNOWN { 0 } else { known + 1 };
+        (known >= length).then_some((end, [plus, minus]))
+    })
+}
+
 /// The end of each word of this many known bases, up to 15, and its codes at two bits a base.
 pub fn words(codes: impl Iterator<Item = u8>, length: usize) -> impl Iterator<Item = (usize, u32)> {
     let (mut packed, mut known) = (0_u32, 0);

@@ -52,13 +52,7 @@ pub fn read(path: &Path) -> Result<Vec<Motif>> {
             ));
         }
     }
-    let file = path.with_extension("");
-    let stem = if path.extension().is_some_and(|extension| extension == "gz") {
-        file.file_stem()
-    } else {
-        file.file_name()
-    };
-    let stem = stem.filter(|&stem| stem != "-").map_or("motif".into(), |stem| stem.to_string_lossy());
+    let stem = Some(text::stem(path)).filter(|stem| stem != "-").unwrap_or_else(|| "motif".to_owned());
     let mut ids = DistinctNames::default();
     for motif in &mut motifs {
         let id = if motif.id.is_empty() { &stem } else { motif.id.as_str() };

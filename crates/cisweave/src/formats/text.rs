@@ -64,6 +64,13 @@ pub fn for_each_line_of(
     Ok(())
 }
 
+/// A file's name without its endings.
+pub fn stem(path: &Path) -> String {
+    let path =
+        if path.extension().is_some_and(|ending| ending == "gz") { &path.with_extension("") } else { path };
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Wraps a failure to read from [`open`], for `map_err`.
 pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |cause| match cause.kind() {

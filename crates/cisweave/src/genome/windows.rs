@@ -139,8 +139,7 @@ impl Areas {
             if is_near || (is_in_locus && taken_from_locus < nearest) {
                 let locus = Locus { chromosome: chromosome.clone(), span, strand: Strand::Plus };
                 let letters = reference.letters(&locus)?;
-                let is_unique =
-                    |&&letter: &&u8| letter.is_ascii_uppercase() & (base::code(letter) != base::UNKNOWN);
+                let is_unique = |&&letter: &&u8| letter.is_ascii_uppercase() & base::is_known(letter);
                 if 2 * letters.iter().filter(is_unique).count() > letters.len() {
                     taken_from_locus += usize::from(is_in_locus);
                     let rank = if is_near { 0 } else { taken_from_locus };

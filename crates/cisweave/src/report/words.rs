@@ -78,6 +78,12 @@ pub fn name(text: &str) -> String {
     clipped(text, NAME_LENGTH)
 }
 
+/// The first `names` of `total`, in a sentence.
+pub fn some_of(mut names: Vec<String>, total: usize) -> String {
+    names.extend((total > names.len()).then(|| format!("{} more", count(total - names.len()))));
+    listed(&names)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

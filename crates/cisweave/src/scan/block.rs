@@ -3,7 +3,7 @@
 //! Only runs of A, C, G and T are packed, end to end, so short sequences fill the vectors as well
 //! as long ones do and a run of N costs nothing.
 
-use crate::dna::base;
+use crate::dna::base::{self, is_known};
 use crate::motif::MAX_WIDTH;
 use crate::runtime::stop;
 
@@ -114,10 +114,6 @@ pub(super) fn for_each(sequences: &[impl AsRef<[u8]>], layout: Layout, mut visit
         }
     }
     block.hand_over(layout, &mut visit);
-}
-
-fn is_known(letter: u8) -> bool {
-    base::code(letter) != base::UNKNOWN
 }
 
 fn known_prefix(letters: &[u8]) -> usize {

@@ -34,8 +34,7 @@ pub(super) fn fit(mut candidates: Vec<(f64, Holder)>, deviations: f64) -> f64 {
 
 /// The mean and the sample standard deviation, which is 0 for one value.
 pub(super) fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+    let (mean, squares) = crate::stats::mean_and_squares(values.iter().copied());
     (mean, (squares / (values.len().max(2) - 1) as f64).sqrt())
 }
 

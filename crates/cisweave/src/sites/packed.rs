@@ -79,7 +79,7 @@ impl Packed {
                     return None;
                 }
                 if (entry >> SHIFT != LEAP) & (position >= positions.start) {
-                    return Some(Place(position << SHIFT | entry % (1 << SHIFT)));
+                    return Some(Place((position << SHIFT) | (entry % (1 << SHIFT))));
                 }
             }
         })

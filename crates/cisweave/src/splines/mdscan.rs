@@ -40,19 +40,8 @@ pub(super) fn matrices(ranked: &[&[u8]]) -> Vec<Counts> {
 
 /// Every word of known bases, on both strands.
 fn words(sequences: &[&[u8]], width: usize) -> Vec<Word> {
-    let mut words = Vec::new();
-    for letters in sequences {
-        let (mut plus, mut minus, mut known) = (0, 0, 0);
-        for code in letters.iter().map(|&letter| base::code(letter)) {
-            known = if code == base::UNKNOWN { 0 } else { known + 1 };
-            plus = (plus << 2 | Word::from(code & 3)) & ((1 << (2 * width)) - 1);
-            minus = minus >> 2 | Word::from(!code & 3) << (2 * width - 2);
-            if known >= width {
-                words.extend([plus, minus]);
-            }
-        }
-    }
-    words
+    let words = sequences.iter().flat_map(|letters| base::words_on_both_strands(letters, width));
+    words.flat_map(|(_, both)| both).collect()
 }
 
 fn mismatches(one: Word, other: Word) -> u32 {

@@ -24,8 +24,8 @@ impl<'a> Ridge<'a> {
         let standardised = |predictor: &'a Predictor| {
             let (values, count) =
                 (predictor.values.iter().map(|&value| f64::from(value)), predictor.values.len() as f64);
-            let mean = values.clone().sum::<f64>() / count;
-            let variance = values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / count;
+            let (mean, squares) = crate::stats::mean_and_squares(values);
+            let variance = squares / count;
             (predictor.quantile(0.0) > predictor.quantile(1.0))
                 .then(|| (&predictor.values[..], mean, variance.recip()))
         };

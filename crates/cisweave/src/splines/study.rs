@@ -234,10 +234,7 @@ impl Regression {
 
 /// The paper's reduction in variance, in percent, over the rows that have a value.
 fn riv(response: &[f64], predictions: &[f64]) -> f64 {
-    let squares = |values: Vec<f64>| {
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>()
-    };
+    let squares = |values: Vec<f64>| crate::stats::mean_and_squares(values.iter().copied()).1;
     let pairs = || response.iter().zip(predictions).filter(|(value, _)| !value.is_nan());
     100.0
         * (1.0

@@ -9,6 +9,7 @@ pub struct Cholesky {
     rows: Vec<Vec<f64>>,
 }
 
+/// As far as the shorter reaches. The rows are too short to gain from vectors.
 fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 pub use self::matrix::Matrix;
 use super::Design;
 use super::logistic::{Fit, Outcomes, Regression};
+use super::vectors::dot;
 use crate::runtime::Progress;
 
 const MEMORY: usize = 10;
@@ -70,16 +71,6 @@ pub fn solve(matrix: &Matrix, tasks: &[Task]) -> Vec<Solution> {
         progress.advance(1);
     }
     climbs.into_iter().map(Climb::finish).collect()
-}
-
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    // Four sums, so that the compiler may use vectors without changing the order.
-    let mut sums = [0.0; 4];
-    let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<4>(), other.as_chunks::<4>());
-    for (one, other) in ones.iter().zip(others) {
-        (0..4).for_each(|lane| sums[lane] += one[lane] * other[lane]);
-    }
-    sums.iter().sum::<f64>() + one_rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f64>()
 }
 
 fn plus(vector: &[f64], times: f64, other: &[f64]) -> Vec<f64> {

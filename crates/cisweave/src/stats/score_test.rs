@@ -142,9 +142,7 @@ fn test_last_column(outcomes: &Outcomes, columns: &[Vec<f64>], offset: &[f64]) -
     let largest_step =
         tested.iter().zip(&outcomes.weights).map(|(value, weight)| value * weight).fold(0.0, f64::max);
     let handicap = largest_step / 2.0;
-    if tested.iter().zip(&without.residuals).map(|(value, residual)| value * residual).sum::<f64>()
-        <= handicap
-    {
+    if super::vectors::dot(tested, &without.residuals) <= handicap {
         return PValue::ONE;
     }
     priors.push(Prior { handicap, ..Prior::FLAT });

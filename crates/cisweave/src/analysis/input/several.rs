@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{ChoiceOptions, Controls, Gathered, InputOptions};
 use crate::dataset::{Background, BackgroundKind, Dataset, Record, Shared};
 use crate::formats::gene_sets::GeneSets;
+use crate::formats::text::stem;
 use crate::formats::values::ValueTable;
 use crate::runtime::Progress;
 use crate::{Error, Result};
@@ -28,13 +29,6 @@ pub(in crate::analysis) struct Foreground {
 
 fn is_all(names: &[String]) -> bool {
     matches!(names, [only] if only.eq_ignore_ascii_case(ALL))
-}
-
-/// A file's name without its endings.
-fn stem(path: &Path) -> String {
-    let path =
-        if path.extension().is_some_and(|ending| ending == "gz") { &path.with_extension("") } else { path };
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl InputOptions {

@@ -134,10 +134,6 @@ impl SourceOptions {
     }
 }
 
-pub(super) fn mask_lower_case(letters: &mut [u8]) {
-    letters.iter_mut().filter(|letter| letter.is_ascii_lowercase()).for_each(|letter| *letter = b'N');
-}
-
 /// The rows of a file. Genes are cut last, since only some may be wanted.
 pub(super) enum Rows {
     Records(Vec<Record>),
@@ -227,7 +223,7 @@ impl<'a> Loader<'a> {
         self.options.windows.check_used(self.shape.is_some(), self.has_regions)?;
         if self.options.mask_repeats {
             let sequences = records.iter_mut().flat_map(|record| &mut record.sequence);
-            sequences.for_each(|found| mask_lower_case(&mut found.letters));
+            sequences.for_each(|found| crate::dna::base::mask_lower_case(&mut found.letters));
         }
         Ok(())
     }

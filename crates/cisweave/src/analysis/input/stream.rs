@@ -117,14 +117,9 @@ impl Stream {
         self.notices.push(notice.to_owned());
     }
 
-    /// Whether the records were cut from the genome, so that each has a locus.
-    pub fn is_cut(&self) -> bool {
-        matches!(self.records, Records::Cut(_))
-    }
-
     fn mask(&self, letters: &mut [u8]) {
         if self.mask_repeats {
-            super::source::mask_lower_case(letters);
+            crate::dna::base::mask_lower_case(letters);
         }
     }
 }

@@ -139,7 +139,7 @@ impl Batches {
             let goes_on = self.read_letters(&mut record, &mut batch.letters, wanted)? == wanted;
             let letters = &batch.letters[start..];
             space = space.saturating_sub(letters.len().max(MIN_CHARGE));
-            let is_window = |window: &[u8]| window.iter().all(|&letter| base::code(letter) != base::UNKNOWN);
+            let is_window = |window: &[u8]| window.iter().all(|&letter| base::is_known(letter));
             record.has_window = record.has_window || letters.windows(self.narrowest).any(is_window);
 
             let owned = letters.len() - if goes_on { self.widest } else { 0 };

@@ -14,7 +14,7 @@ use crate::report::html::{
 use crate::report::overview::Standing;
 use crate::report::results::{PAGE, methods_section};
 use crate::report::three_digits;
-use crate::report::words::{count, counted, listed};
+use crate::report::words::{count, counted, listed, some_of};
 
 const SCOPES: [(Scope, &str); 4] = [
     (Scope::Specific, "Enriched in one foreground, and commoner there than in the others taken together."),
@@ -36,11 +36,8 @@ impl Contrast {
     }
 
     fn where_enriched(&self, finding: &Finding) -> String {
-        let mut names = self.enriched_in(finding);
-        let more = names.len().saturating_sub(NAMED);
-        names.truncate(NAMED);
-        names.extend((more > 0).then(|| format!("{more} more")));
-        listed(&names)
+        let names = self.enriched_in(finding);
+        some_of(names.iter().take(NAMED).cloned().collect(), names.len())
     }
 
     /// As in `5 pairs (3 specific and 2 shared)`.
