@@ -116,6 +116,7 @@ pub fn discover(input: &Input, options: &Options, seed: u64) -> Findings {
     starts[0] = order.iter().map(|&motif| starts[0][motif].clone()).collect();
 
     let tracks = preparer.tracks(leading(ours, SAMPLED_BASES), SAMPLED_BASES);
+    let checked = starts[0].clone();
     if options.motif_count.is_some() {
         let reliable = p_values.iter().filter(|p| p.is_significant()).count();
         search.hold_guesses(&tracks, &mut starts[0], reliable, &mut random::stream(seed, "guesses", 0));
@@ -130,7 +131,7 @@ pub fn discover(input: &Input, options: &Options, seed: u64) -> Findings {
     let mut motifs = findings::motifs(&counts, &all);
     for (index, found) in motifs.iter_mut().enumerate() {
         // What was checked is the motif that the search found, and a weak one can wander off from there.
-        let is_same = counts.motifs[index].is_like(&starts[0][index], search::SAME_MOTIF);
+        let is_same = counts.motifs[index].is_like(&checked[index], search::SAME_MOTIF);
         found.p_value = Some(if is_same { p_values[order[index]] } else { PValue::ONE });
     }
 

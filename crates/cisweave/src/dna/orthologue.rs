@@ -36,6 +36,12 @@ impl Orthologue {
         aligner::align(letters, other)
     }
 
+    /// A made-up one with these letters, which lies nowhere in a genome.
+    pub fn facing(letters: Vec<u8>) -> Self {
+        let other = Locus { chromosome: String::new(), span: 0..letters.len(), strand: Strand::Plus };
+        Self { blocks: vec![Block { span: 0..letters.len(), other }], letters }
+    }
+
     /// Adds letters that face the bases from `start` on, after all earlier ones. They lie `skipped` bases into
     /// `whole`, read on its strand.
     pub fn push(&mut self, start: usize, letters: &[u8], whole: &Locus, skipped: usize) {

@@ -58,10 +58,6 @@ struct Pass<'a> {
 /// The letters of a piece and of its orthologue.
 type Letters<'a> = (Cow<'a, [u8]>, Option<Orthologue>);
 
-fn is_known(letter: &&u8) -> bool {
-    base::code(**letter) != base::UNKNOWN
-}
-
 impl Surveyor<'_> {
     /// Judges every record, on all threads. Memory follows the records and modules, not the letters.
     pub fn survey(self, source: &mut dyn Source) -> Result<Survey> {
@@ -73,9 +69,13 @@ impl Surveyor<'_> {
             && let Some(batch) = batches.next().transpose()?
         {
             for Piece { sequence, .. } in &batch {
-                known += sequence.letters.iter().filter(is_known).count();
-                has_upper_case =
-                    has_upper_case || sequence.letters.iter().filter(is_known).any(u8::is_ascii_uppercase);
+                known += sequence.letters.iter().filter(|&&letter| base::is_known(letter)).count();
+                has_upper_case = has_upper_case
+                    || sequence
+                        .letters
+                        .iter()
+                        .filter(|&&letter| base::is_known(letter))
+                        .any(u8::is_ascii_uppercase);
             }
             first.push(Ok(batch));
         }
@@ -118,8 +118,13 @@ impl Pass<'_> {
             survey.records.insert(piece.record, self.blank_record(piece, piece.offset + last.end));
             survey.depth = survey.depth.max(if piece.is_whole { 1 } else { self.grid.depth() });
             let own = self.letters_of(piece);
-            wanted
-                .retain(|window| own.0[window.clone()].iter().filter(is_known).nth(MIN_BASES - 1).is_some());
+            wanted.retain(|window| {
+                own.0[window.clone()]
+                    .iter()
+                    .filter(|&&letter| base::is_known(letter))
+                    .nth(MIN_BASES - 1)
+                    .is_some()
+            });
             if !wanted.is_empty() {
                 windows.extend(wanted.into_iter().map(|window| (pieces.len(), window)));
                 pieces.push(piece);
@@ -151,7 +156,7 @@ impl Pass<'_> {
         survey.candidates.dedup_by_key(|candidate| place(candidate));
 
         if let Null::Shuffles(seed) = self.surveyor.null {
-            self.add_shuffles(&mut survey, seed, &pieces, &letters, (&windows, &scores));
+            self.add_shuffles(&mut survey, seed, &pieces, &letters, &windows, &scores);
         }
         survey
     }
@@ -162,7 +167,8 @@ impl Pass<'_> {
         seed: u64,
         pieces: &[&Piece],
         letters: &[Letters],
-        (windows, scores): (&[(usize, Range<usize>)], &[Option<Points>]),
+        windows: &[(usize, Range<usize>)],
+        scores: &[Option<Points>],
     ) {
         let stream = |piece: &&Piece| random::stream(seed, &piece.sequence.name, piece.offset);
         let mut streams: Vec<_> = pieces.iter().map(stream).collect();
@@ -198,10 +204,7 @@ impl Pass<'_> {
     ) -> Letters<'static> {
         if self.rearranges(piece) {
             let order = Rearrangement::draw(own, repeats, random);
-            let moved = |other: &Orthologue| Orthologue {
-                letters: order.apply(&other.letters),
-                blocks: other.blocks.clone(),
-            };
+            let moved = |other: &Orthologue| Orthologue::facing(order.apply(&other.letters));
             return (order.apply(own).into(), ortholog.as_ref().map(moved));
         }
         let letters = shuffles::around(own, repeats, random);
@@ -226,17 +229,10 @@ impl Pass<'_> {
 
     fn letters_of<'a>(&'a self, piece: &'a Piece) -> Letters<'a> {
         let Surveyor { predictor, mask_repeats, orthologs, .. } = self.surveyor;
-        let masked = |letters: &'a [u8]| -> Cow<'a, [u8]> {
-            if mask_repeats || predictor.trained_on().mask_repeats {
-                letters
-                    .iter()
-                    .map(|&letter| if letter.is_ascii_lowercase() { b'N' } else { letter })
-                    .collect()
-            } else {
-                letters.into()
-            }
-        };
-        let own = masked(&piece.sequence.letters);
+        let mut own = Cow::from(&piece.sequence.letters[..]);
+        if mask_repeats || predictor.trained_on().mask_repeats {
+            base::mask_lower_case(own.to_mut());
+        }
         let ortholog = orthologs.and_then(|all| all.against(&piece.sequence.name, &own, piece.offset));
         (own, ortholog)
     }

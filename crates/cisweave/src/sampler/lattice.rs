@@ -4,7 +4,7 @@
 //! level is scaled to a total of 1. A sequence costs length × sites × motifs, and times motifs again with
 //! neighbour preferences.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{dispatch, prelude::*};
@@ -70,6 +70,8 @@ pub(super) struct Lattice {
     ends: Rows,
     /// For each number of sites from 0, the logarithm of the summed weight of all such modules.
     ln_totals: Vec<f64>,
+    /// For each level, each motif's weights as the last site. Many draws share them.
+    last_sites: Vec<OnceCell<[[f32; LANES]; MAX_MOTIFS]>>,
 }
 
 thread_local!(static LATTICE: RefCell<Lattice> = RefCell::new(Lattice::new(simd::level())));
@@ -77,7 +79,15 @@ thread_local!(static LATTICE: RefCell<Lattice> = RefCell::new(Lattice::new(simd:
 impl Lattice {
     pub fn new(level: Level) -> Self {
         let [ratios, before, ends] = Default::default();
-        Self { level, widths: Vec::new(), ratios, before, ends, ln_totals: Vec::new() }
+        Self {
+            level,
+            widths: Vec::new(),
+            ratios,
+            before,
+            ends,
+            ln_totals: Vec::new(),
+            last_sites: Vec::new(),
+        }
     }
 
     /// Lends this thread's lattice to work that starts no parallel work of its own.
@@ -207,12 +217,14 @@ fn score<S: Simd>(simd: S, track: &Track, motifs: &[Odds], ratios: &mut Rows) {
 
 #[simd]
 fn forward<S: Simd>(simd: S, lattice: &mut Lattice, grammar: &Grammar) {
-    let Lattice { widths, ratios, before, ends, ln_totals, .. } = lattice;
+    let Lattice { widths, ratios, before, ends, ln_totals, last_sites, .. } = lattice;
     let (motifs, levels) = (widths.len(), grammar.sites.len() - 1);
     let classes = if grammar.next.is_some() { motifs } else { 1 };
     before.shape(1 + (levels - 1) * classes, ratios.stride);
     ends.shape(classes, ratios.stride);
     before.rows(0..1).fill(1.0);
+    last_sites.clear();
+    last_sites.resize_with(levels, OnceCell::new);
     ln_totals.clear();
     ln_totals.push(0.0);
     for level in 0..levels {
@@ -262,12 +274,19 @@ fn pick<S: Simd>(
         let before = lattice.before.shifted(inflow(grammar, level, motif).0, lattice.widths[motif]);
         [&lattice.ratios.shifted(motif, 0)[ends.clone()], &before[ends.clone()]]
     };
+    let known = lattice.last_sites[level].get().filter(|_| next.is_none());
     let (mut lanes, mut weights) = ([[0.0; LANES]; MAX_MOTIFS], [0.0; MAX_MOTIFS]);
     for motif in 0..lattice.widths.len() {
-        lanes[motif] = kernels::lane_sums(simd, terms(motif));
+        lanes[motif] = match known {
+            Some(known) => known[motif],
+            None => kernels::lane_sums(simd, terms(motif)),
+        };
         let onward = grammar.next.as_ref().zip(next).map_or(1.0, |(table, next)| table[motif][next]);
         let factor = inflow(grammar, level, motif).1 * onward;
         weights[motif] = f64::from(factor) * f64::from(kernels::total(lanes[motif]));
+    }
+    if next.is_none() {
+        lattice.last_sites[level].get_or_init(|| lanes);
     }
     let motif = choose(weights[..lattice.widths.len()].iter().copied(), chances[0])?;
     let lane = choose(lanes[motif].map(f64::from), chances[1])?;

@@ -103,6 +103,7 @@ fn every_module_of_a_long_sequence_is_found() {
     let grammar =
         |sites: [f64; 4]| Grammar { sites: sites.to_vec(), first: vec![1.0], next: None, is_clustered: true };
     let fitted = Fitted {
+        doubtful: Vec::new(),
         as_published: false,
         is_paired: false,
         columns: vec![word.iter().map(column).collect()],
