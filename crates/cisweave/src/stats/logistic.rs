@@ -1,5 +1,7 @@
 //! Logistic regression with a ridge penalty, by Newton's method.
 
+mod link;
+
 use super::{Cholesky, Design};
 
 /// What is to be explained: a yes or a no for each observation, and how much of a vote each has.
@@ -112,29 +114,9 @@ impl Regression<'_> {
         }
         let penalty =
             |(prior, value): (&Prior, &f64)| (0.5 * prior.precision * value + prior.handicap) * value;
-        let mut objective = -self.priors.iter().zip(&coefficients).map(penalty).sum::<f64>();
-        let (mut residuals, mut variances) = (vec![0.0; log_odds.len()], vec![0.0; log_odds.len()]);
-        // Most weights are 1, and their likelihoods multiply, which saves a logarithm each.
-        let mut product = 1.0;
-        for (index, (&label, &weight)) in self.outcomes.labels.iter().zip(&self.outcomes.weights).enumerate()
-        {
-            let sign = if label { 1.0 } else { -1.0 };
-            let margin = sign * log_odds[index];
-            let odds = libm::exp(-margin.abs());
-            let likelier = 1.0 / (1.0 + odds);
-            residuals[index] = sign * weight * if margin < 0.0 { likelier } else { odds * likelier };
-            variances[index] = weight * odds * likelier * likelier;
-            objective += weight * margin.min(0.0);
-            if weight == 1.0 {
-                product *= likelier;
-            } else {
-                objective += weight * libm::log(likelier);
-            }
-            if product < 1e-200 {
-                objective += libm::log(std::mem::replace(&mut product, 1.0));
-            }
-        }
-        Fit { coefficients, log_odds, residuals, variances, objective: objective + libm::log(product) }
+        let (ln_likelihood, residuals, variances) = link::evaluate(self.outcomes, &log_odds);
+        let objective = ln_likelihood - self.priors.iter().zip(&coefficients).map(penalty).sum::<f64>();
+        Fit { coefficients, log_odds, residuals, variances, objective }
     }
 
     fn information(&self, fit: &Fit) -> Cholesky {
