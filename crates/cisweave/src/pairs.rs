@@ -35,13 +35,15 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use self::claims::Judge;
+use self::claims::{Candidate, Judge};
 use self::evidence::Evidence;
 pub use self::findings::{Finding, Findings, Holders, Kind, Single};
+use self::leaders::Leaders;
 pub use self::plan::{DEFAULT_GAPS, GapGrid, MAX_GAP, MAX_MODULES, Objective, Plan};
 use crate::dataset::{Comparison, Dataset};
 use crate::motif::{Library, LogOdds, Score, Scoring};
 use crate::runtime::Progress;
+use crate::sites::module::Module;
 use crate::sites::{self, Hit, SiteTable};
 use crate::{Error, Result};
 
@@ -116,12 +118,39 @@ pub fn search(search: Search) -> Result<Findings> {
             LADDER[0]
         )));
     }
+    Ok(with_pairs(search, |mut judge, leaders, pairs, singles| {
+        let mut findings = Findings { modules_searched: judge.modules, ..Findings::default() };
+        findings.pairs = rows::describe(&judge, &pairs);
+
+        let drivers: Vec<usize> = judge.drivers.iter().map(|driver| driver.motif).collect();
+        findings.spacing = spacing::search(search, &findings.pairs, &drivers, &singles);
+
+        if search.plan.triples {
+            let mut candidates = leaders.triples();
+            judge.turn_to_triples(&pairs);
+            candidates.extend(triples::candidates(&judge, &pairs));
+            findings.triples = rows::describe(&judge, &rows::choose(&judge, candidates));
+            findings.triples_searched = Some(judge.modules);
+        }
+        Findings { singles, ..findings }
+    }))
+}
+
+/// The significant pairs that [`search`] gives, in less time. The plan must be one that it has accepted.
+pub fn significant_pairs(search: Search) -> Vec<Module> {
+    with_pairs(search, |judge, _, pairs, _| {
+        let significant = pairs.iter().filter(|pair| judge.is_significant(pair.p));
+        significant.map(|pair| pair.cell.module(search)).collect()
+    })
+}
+
+/// Tests each motif, and each pair for claims 1 and 2, and hands `finish` the rows.
+fn with_pairs<T>(search: Search, finish: impl FnOnce(Judge, Leaders, Vec<Candidate>, Vec<Single>) -> T) -> T {
     let evidence = Evidence::new(search);
     let composition = search.comparison.model(&[], None).beyond(search.dataset.background_kind.leeway());
     let singles = singles::test_each(search, &composition);
-    let mut judge = Judge::new(search, &evidence, composition, &singles);
-    let leaders = leaders::Leaders::new(search, &judge.composition, &singles);
-    let mut findings = Findings { modules_searched: judge.modules, ..Findings::default() };
+    let judge = Judge::new(search, &evidence, composition, &singles);
+    let leaders = Leaders::new(search, &judge.composition, &singles);
 
     let shortlist = screen::shortlist(search, &judge, &singles);
     let progress = Progress::new("Testing pairs", shortlist.len());
@@ -129,20 +158,10 @@ pub fn search(search: Search) -> Result<Findings> {
         progress.advance(1);
         judge.test(motifs)
     };
-    let mut candidates: Vec<_> = shortlist.par_iter().filter_map(test).collect();
+    let mut candidates: Vec<_> = shortlist.par_iter().with_max_len(1).filter_map(test).collect();
+    drop(progress);
+    candidates.par_iter_mut().with_max_len(1).for_each(|pair| company::confirm(&judge, &singles, pair));
     candidates.extend(leaders.pairs());
     let pairs = rows::choose(&judge, candidates);
-    findings.pairs = rows::describe(&judge, &pairs);
-
-    let drivers: Vec<usize> = judge.drivers.iter().map(|driver| driver.motif).collect();
-    findings.spacing = spacing::search(search, &findings.pairs, &drivers, &singles);
-
-    if search.plan.triples {
-        let mut candidates = leaders.triples();
-        judge.turn_to_triples(&pairs);
-        candidates.extend(triples::candidates(&judge, &pairs));
-        findings.triples = rows::describe(&judge, &rows::choose(&judge, candidates));
-        findings.triples_searched = Some(judge.modules);
-    }
-    Ok(Findings { singles, ..findings })
+    finish(judge, leaders, pairs, singles)
 }

@@ -33,7 +33,7 @@ pub(super) struct Candidate {
     /// Whether claim 2 rests on the [company](super::company) that the sites keep.
     pub by_company: bool,
     /// The holders of better modules on the same sites, which it must add to.
-    pub rivals: Vec<Vec<f64>>,
+    pub rivals: Vec<Vec<usize>>,
     /// A better module that covers the same sites, if that is why this one is not significant.
     pub explained_by: Option<Cell>,
 }
@@ -119,26 +119,34 @@ impl<'a> Judge<'a> {
         driver.map_or(&self.all_drivers, |driver| &self.without_driver[driver])
     }
 
-    fn leeway(&self) -> f64 {
-        let ([from, to], size) = (LARGE_SIZES, self.search.dataset.foreground().len() as f64);
-        libm::pow(MAX_LEEWAY, ((size - from) / (to - from)).clamp(0.0, 1.0))
+    /// Whether the foreground is so large that a model's errors can be significant.
+    pub fn is_large(&self) -> bool {
+        self.search.dataset.foreground().len() as f64 > LARGE_SIZES[0]
     }
 
-    /// Composition, the drivers outside the family of `excused`, and `more`.
-    fn model(&self, excused: Option<usize>, more: &[&[Vec<f64>]]) -> NullModel<'a> {
+    /// It counts twice beside rivals, since those stand for their sites only roughly.
+    fn leeway(&self, rivals: &[Vec<usize>]) -> f64 {
+        let ([from, to], size) = (LARGE_SIZES, self.search.dataset.foreground().len() as f64);
+        let times = if rivals.is_empty() { 1.0 } else { 2.0 };
+        libm::pow(MAX_LEEWAY, times * ((size - from) / (to - from)).clamp(0.0, 1.0))
+    }
+
+    /// Composition, the drivers outside the family of `excused`, `more` columns, and the holders of `rivals`.
+    fn model(&self, excused: Option<usize>, mut more: Vec<Vec<f64>>, rivals: &[Vec<usize>]) -> NullModel<'a> {
+        more.extend(rivals.iter().map(|holders| self.column(holders.iter().copied())));
         let family_of = |motif| self.search.library.family_of(motif);
         // A column of zeros keeps the others in place, so that the fit can start from `all_drivers`.
         let nothing = vec![0.0; self.search.comparison.units.outcomes().count()];
         let drivers = (self.drivers.iter()).map(|driver| {
             if excused.map(family_of) == Some(family_of(driver.motif)) { &nothing } else { &driver.column }
         });
-        let columns: Vec<&[f64]> = drivers.chain(more.iter().copied().flatten()).map(Vec::as_slice).collect();
-        self.search.comparison.model(&columns, Some(&self.all_drivers))
+        let columns: Vec<&[f64]> = drivers.chain(&more).map(Vec::as_slice).collect();
+        self.search.comparison.model(&columns, Some(&self.all_drivers)).beyond(self.leeway(rivals))
     }
 
     /// The model of claim 2 for one [turn](Cell::turns): all that the motifs but the partner say, the
-    /// drivers and known pairs outside the partner's family, and `more`. A pair's does not depend on its levels or gaps.
-    pub fn anchored(&self, turn: &Cell, more: &[Vec<f64>]) -> NullModel<'a> {
+    /// drivers and known pairs outside the partner's family, and `rivals`. A pair's does not depend on its levels or gaps.
+    pub fn anchored(&self, turn: &Cell, rivals: &[Vec<usize>]) -> NullModel<'a> {
         let family_of = |motif| self.search.library.family_of(motif);
         let [anchor, partner] = turn.motifs;
         let extent = if turn.is_homotypic() { Extent::BestSite } else { Extent::AllSites };
@@ -148,17 +156,17 @@ impl<'a> Judge<'a> {
         let known =
             self.known_pairs.iter().filter(|pair| !pair.0.map(family_of).contains(&family_of(partner)));
         columns.extend(known.map(|pair| pair.1.clone()));
-        self.model(Some(partner), &[&columns, more]).beyond(self.leeway())
+        self.model(Some(partner), columns, rivals)
     }
 
-    /// The model that a module adds to if its motifs interact: their own effects, and those of a triple's pairs.
-    pub fn of_parts(&self, cell: &Cell) -> NullModel<'a> {
+    /// The model that a module adds to if its motifs interact: their own effects, those of a triple's pairs, and `rivals`.
+    pub fn of_parts(&self, cell: &Cell, rivals: &[Vec<usize>]) -> NullModel<'a> {
         let mut motifs = cell.all_motifs();
         motifs.dedup();
         let own = motifs.into_iter().flat_map(|motif| self.evidence.columns(motif, Extent::AllSites));
         let mut columns: Vec<_> = own.collect();
         columns.extend(cell.turns().iter().flat_map(|turn| self.rest_columns(turn)));
-        self.model(None, &[&columns]).beyond(self.leeway())
+        self.model(None, columns, rivals)
     }
 
     /// What a triple's other two motifs say as a pair: at each gap, and at each strength. A pair has none.
@@ -179,7 +187,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Tests a module for claims 1 and 2, given `rivals` too.
-    pub fn test_cell(&self, cell: Cell, holders: Vec<usize>, rivals: &[Vec<f64>]) -> Candidate {
+    pub fn test_cell(&self, cell: Cell, holders: Vec<usize>, rivals: &[Vec<usize>]) -> Candidate {
         let feature = self.search.comparison.units.feature(holders.iter().copied());
         let p_enriched = self.composition.test(&feature);
         let mut p = p_enriched;

@@ -7,10 +7,10 @@
 
 use std::ops::Range;
 
-use super::Search;
 use super::cells::Cell;
-use super::claims::Candidate;
+use super::claims::{Candidate, Judge};
 use super::trial::{self, Results, Trial};
+use super::{Search, Single};
 use crate::dna::spans;
 use crate::sites::{self, Hit};
 use crate::stats::PValue;
@@ -26,13 +26,30 @@ const PENALTY: f64 = 100.0;
 /// Tests a module of leaders for claim 1, and for claim 2 by its company.
 pub(super) fn test(search: Search, composition: &NullModel, cell: Cell, holders: Vec<usize>) -> Candidate {
     let p_enriched = composition.test(&search.comparison.units.feature(holders.iter().copied()));
-    let p =
-        cell.turns().iter().map(|turn| test_company(search, composition, turn)).fold(p_enriched, PValue::max);
+    let p = cell
+        .turns()
+        .iter()
+        .map(|turn| test_company(search, composition, turn, MIN_FOLD))
+        .fold(p_enriched, PValue::max);
     Candidate { by_company: true, ..Candidate::new(cell, holders, p_enriched, p.corrected_for(PENALTY)) }
 }
 
-/// That the partner lies near the anchors' foreground sites more than [`MIN_FOLD`] times as often as chance.
-fn test_company(search: Search, composition: &NullModel, cell: &Cell) -> PValue {
+/// In a large set, a motif can add to another only by marking DNA, such as Alus, where chance seldom makes the other's
+/// sites. So one that is not enriched itself must at least be in excess beside the other in the foreground.
+pub(super) fn confirm(judge: &Judge, singles: &[Single], candidate: &mut Candidate) {
+    let search = judge.search;
+    let is_enriched =
+        |motif: usize| singles.iter().any(|own| own.motif == motif && own.p_adjusted.is_significant());
+    let is_idle = |turn: &Cell| {
+        !is_enriched(turn.motifs[1]) && !test_company(search, &judge.composition, turn, 1.0).is_significant()
+    };
+    if judge.is_large() && judge.is_significant(candidate.p) && candidate.cell.turns().iter().any(is_idle) {
+        candidate.p = PValue::ONE;
+    }
+}
+
+/// That the partner lies near the anchors' foreground sites more than `fold` times as often as chance.
+fn test_company(search: Search, composition: &NullModel, cell: &Cell, fold: f64) -> PValue {
     let [foreground, background] = search.sides();
     let rates = Rates::new(search, composition, cell);
     let results = |cell: &Cell, side: &Range<usize>| -> Results {
@@ -48,7 +65,7 @@ fn test_company(search: Search, composition: &NullModel, cell: &Cell) -> PValue 
     // Whatever company the background's own anchors keep, weak or strong, is no finding.
     let rise = [cell, &cell.with_weak_anchors()].map(|cell| trial::excess(results(cell, &background)));
     let (successes, log_odds) = results(cell, &foreground);
-    score_test::test_successes(successes, &log_odds, rise[0].max(rise[1]) + libm::log(MIN_FOLD))
+    score_test::test_successes(successes, &log_odds, rise[0].max(rise[1]) + libm::log(fold))
 }
 
 /// The background's sites of a module's second motif, in order of how foreground-like its composition is.

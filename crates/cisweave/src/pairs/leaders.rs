@@ -81,7 +81,7 @@ impl<'a> Leaders<'a> {
             let cell = self.most_promising(&holdings)?;
             Some(company::test(self.search, &self.composition, cell, holdings.holders(&cell).collect()))
         };
-        sets.par_iter().filter_map(test).collect()
+        sets.par_iter().with_max_len(1).filter_map(test).collect()
     }
 
     fn abundance(&self, motif: usize, level: u8) -> &Abundance {
@@ -224,13 +224,9 @@ fn choose(search: Search, composition: &NullModel, singles: &[Single]) -> Vec<us
                 .is_significant()
         };
         if chosen.has_room_for(single.motif)
-            && singles::best_level(
-                search,
-                composition,
-                single.motif,
-                chosen.uncovered(single.motif, 0..sequences),
-            )
-            .is_some_and(is_enriched)
+            && singles::Levels::of(search, single.motif, chosen.uncovered(single.motif, 0..sequences))
+                .best(search, composition)
+                .is_some_and(is_enriched)
         {
             chosen.add(single.motif);
             let is_rare = (single.holders.bg_with as f64) < MAX_RARE_SHARE * single.holders.bg_total as f64;

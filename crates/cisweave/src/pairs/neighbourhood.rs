@@ -201,6 +201,7 @@ fn add_counts<S: Simd>(simd: S, counts: u8x64<S>, batch: &Batch, sums: &mut Sums
 #[simd]
 fn widen<S: Simd>(_: S, track: &mut [u8x64<S>], shift: usize) {
     for position in shift..track.len() {
-        track[position - shift] = track[position - shift] | track[position];
+        let later = track[position];
+        track[position - shift] |= later;
     }
 }

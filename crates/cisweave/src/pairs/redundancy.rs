@@ -17,7 +17,7 @@ use crate::stats::PValue;
 
 /// The share of a module's foreground sequences in which a better one must cover its sites.
 const MIN_SHARE: f64 = 0.1;
-/// And the share from which the two are one.
+/// And the share of its occurrences from which the two are one.
 const SAME_SHARE: f64 = 0.5;
 /// A share is taken from about this many sequences.
 const SAMPLE: usize = 200;
@@ -41,17 +41,18 @@ fn lies_on(cell: &Cell, own: &Occurrence, better: &Occurrence) -> bool {
     }
 }
 
-/// The share of the sequences of `own` in which its sites lie on those of `better`.
-fn covered_share(cell: &Cell, own: &[Occurrence], better: &[Occurrence]) -> f64 {
+/// For a sample of the sequences of `own`, the share of each one's occurrences that lie on one of `better`.
+fn covered_shares(cell: &Cell, own: &[Occurrence], better: &[Occurrence]) -> Vec<f64> {
     let sequences = own.chunk_by(|one, next| one.sequence == next.sequence);
-    let sample = sequences.step_by(own.len().div_ceil(SAMPLE).max(1));
-    let is_covered = |found: &&[Occurrence]| {
+    let share = |found: &[Occurrence]| {
         let later = &better[better.partition_point(|other| other.sequence < found[0].sequence)..];
-        let mut theirs = later.iter().take_while(|other| other.sequence == found[0].sequence);
-        theirs
-            .any(|other| found.iter().any(|one| overlap(&one.span, &other.span) && lies_on(cell, one, other)))
+        let theirs = &later[..later.partition_point(|other| other.sequence == found[0].sequence)];
+        let is_covered = |one: &&Occurrence| {
+            theirs.iter().any(|other| overlap(&one.span, &other.span) && lies_on(cell, one, other))
+        };
+        found.iter().filter(is_covered).count() as f64 / found.len() as f64
     };
-    sample.clone().filter(is_covered).count() as f64 / sample.count().max(1) as f64
+    sequences.clone().step_by(sequences.count().div_ceil(SAMPLE).max(1)).map(share).collect()
 }
 
 /// Raises the p-value of each significant candidate to that of adding to its rivals. Best come first.
@@ -61,19 +62,23 @@ pub(super) fn discount(judge: &Judge, candidates: &mut [Candidate]) {
         &candidates[..candidates.partition_point(|candidate| judge.is_significant(candidate.p))];
     let places: Vec<_> = significant.par_iter().map(|candidate| candidate.cell.occurrences(search)).collect();
     let against_rivals = |(index, Candidate { cell, holders, .. }): (usize, &Candidate)| {
-        let shares = (0..index).map(|better| (better, covered_share(cell, &places[index], &places[better])));
-        let (rivals, shares): (Vec<usize>, Vec<f64>) =
-            shares.filter(|&(_, share)| share >= MIN_SHARE).take(MAX_RIVALS).unzip();
-        if let Some(same) = shares.iter().position(|&share| share >= SAME_SHARE) {
-            return Some((index, rivals[same], PValue::ONE, Vec::new()));
+        let mut rivals = Vec::new();
+        for better in 0..index {
+            let shares = covered_shares(cell, &places[index], &places[better]);
+            let sampled = shares.len().max(1) as f64;
+            if shares.iter().sum::<f64>() >= SAME_SHARE * sampled {
+                return Some((index, better, PValue::ONE, Vec::new()));
+            }
+            let covered = shares.iter().filter(|&&share| share > 0.0).count() as f64;
+            rivals.extend((covered >= MIN_SHARE * sampled && rivals.len() < MAX_RIVALS).then_some(better));
         }
-        let column = |&rival: &usize| judge.column(significant[rival].holders.iter().copied());
-        let columns: Vec<_> = rivals.iter().map(column).collect();
-        Some((index, *rivals.first()?, judge.test_cell(*cell, holders.clone(), &columns).p, columns))
+        let theirs: Vec<_> = rivals.iter().map(|&rival| significant[rival].holders.clone()).collect();
+        Some((index, *rivals.first()?, judge.test_cell(*cell, holders.clone(), &theirs).p, theirs))
     };
-    let verdicts: Vec<_> = significant.par_iter().enumerate().filter_map(against_rivals).collect();
-    for (index, rival, p, columns) in verdicts {
-        (candidates[index].p, candidates[index].rivals) = (candidates[index].p.max(p), columns);
+    let verdicts: Vec<_> =
+        significant.par_iter().with_max_len(1).enumerate().filter_map(against_rivals).collect();
+    for (index, rival, p, theirs) in verdicts {
+        (candidates[index].p, candidates[index].rivals) = (candidates[index].p.max(p), theirs);
         if !judge.is_significant(p) {
             candidates[index].explained_by = candidates[rival].explained_by.or(Some(candidates[rival].cell));
         }

@@ -100,11 +100,11 @@ pub(super) fn describe(judge: &Judge, rows: &[Candidate]) -> Vec<Finding> {
             ),
             p_adjusted: judge.adjusted(row.p),
             p_proximity: judge.adjusted(proximity::test(search, cell)),
-            p_interaction: judge.adjusted(judge.of_parts(cell).test(&feature)),
+            p_interaction: judge.adjusted(judge.of_parts(cell, &row.rivals).test(&feature)),
             explained_by: rows.iter().position(|other| Some(other.cell) == row.explained_by),
         }
     };
-    rows.par_iter().map(describe).collect()
+    rows.par_iter().with_max_len(1).map(describe).collect()
 }
 
 /// The foreground sequences in which every site of the module touches a repeat.

@@ -18,6 +18,8 @@ use crate::stats::logistic::Fit;
 
 /// The sequences whose steps are in memory at once.
 const ROUND_BASES: usize = 2_000_000;
+/// Where each set has a multiple of this many bases, one round in so many is read. The exact tests read all.
+const AMPLE_BASES: usize = 16_000_000;
 /// The residuals of a batch's sequences differ by no more than this.
 const BATCH_SPREAD: f32 = 0.1;
 /// In a background far larger than the foreground, one sequence stands in for several whose residuals
@@ -43,7 +45,7 @@ pub(super) fn shortlist(search: Search, judge: &Judge, singles: &[Single]) -> Ve
         progress.advance(1);
         judge.preview(choices)
     };
-    let mut previews: Vec<_> = choices.par_iter().filter_map(preview).collect();
+    let mut previews: Vec<_> = choices.par_iter().with_max_len(1).filter_map(preview).collect();
     previews.sort_by(|one, other| other.0.total_cmp(&one.0));
     let promising = previews.partition_point(|&(z, _)| z >= f64::from(MIN_Z));
     previews
@@ -105,7 +107,10 @@ fn score_all(search: Search, grid: &GapGrid, fit: &Fit) -> Vec<(f32, [usize; 2])
     let firsts = (0..motifs).step_by(LANES).rev();
     let mut blocks: Vec<Block> = firsts.map(|first| Block::new(first..motifs.min(first + LANES))).collect();
     let mut margins: Vec<Margins> = vec![Margins::default(); motifs.next_multiple_of(LANES)];
-    let rounds = sites.chunks(ROUND_BASES);
+    let [ours, theirs] =
+        search.sides().map(|side| side.map(|sequence| sites.length(sequence)).sum::<usize>());
+    let thinning = (ours.min(theirs) / AMPLE_BASES).max(1);
+    let rounds: Vec<_> = sites.chunks(ROUND_BASES).into_iter().step_by(thinning).collect();
     let progress = Progress::new("Screening pairs", rounds.len() * blocks.len());
     let mut scored = Vec::new();
     for (index, round) in rounds.iter().enumerate() {

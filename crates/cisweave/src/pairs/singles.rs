@@ -25,15 +25,15 @@ pub(super) fn count_tests(search: Search) -> f64 {
 }
 
 /// The number of sites that a sequence needs at a level, and the sequences that have them.
-fn holders(search: Search, clumps: &[Hit], level: u8) -> (usize, Vec<usize>) {
-    let count = |own: &[Hit]| (own[0].sequence as usize, own.iter().filter(|hit| hit.level >= level).count());
+fn holders(search: Search, clumps: &[Hit], level: u8) -> (usize, Vec<u32>) {
+    let count = |own: &[Hit]| (own[0].sequence, own.iter().filter(|hit| hit.level >= level).count());
     let mut counts: Vec<_> = sites::by_sequence(clumps).map(count).collect();
     let mut min_sites = 0;
     while min_sites == 0 || counts.len() as f64 > MAX_SHARE * search.sites.sequence_count() as f64 {
         min_sites += 1;
         counts.retain(|&(_, count)| count >= min_sites);
     }
-    (min_sites, counts.into_iter().map(|(sequence, _)| sequence).collect())
+    (min_sites, counts.iter().map(|&(sequence, _)| sequence).collect())
 }
 
 /// A motif at the level where it says most.
@@ -44,33 +44,37 @@ pub(super) struct BestLevel {
     pub holders: Vec<usize>,
 }
 
-/// Judges a motif by `hits`, which are all of its sites or some.
-pub(super) fn best_level(
-    search: Search,
-    model: &NullModel,
-    motif: usize,
-    hits: Vec<Hit>,
-) -> Option<BestLevel> {
-    let clumps: Vec<Hit> = sites::clumps(hits).map(|(best, _)| best).collect();
-    let at_level = |level: u8| {
-        let (min_sites, holders) = holders(search, &clumps, level);
-        BestLevel {
-            z: model.rough_z(&search.comparison.units.feature(holders.iter().copied())),
-            level,
-            min_sites,
-            holders,
-        }
-    };
-    let levels = cells::distinct_levels(search.sites, motif, LADDER.len()).into_iter().map(at_level);
-    // A level that no sequence reaches scores zero, which would beat every depleted one.
-    levels.reduce(|best, next| if next.z > best.z && !next.holders.is_empty() { next } else { best })
+/// Each of a motif's levels, with the sites that a sequence needs there and the sequences that have them.
+pub(super) struct Levels(Vec<(u8, usize, Vec<u32>)>);
+
+impl Levels {
+    /// By `hits`, which are all of the motif's sites or some.
+    pub fn of(search: Search, motif: usize, hits: Vec<Hit>) -> Self {
+        let clumps: Vec<Hit> = sites::clumps(hits).map(|(best, _)| best).collect();
+        let at_level = |level: u8| {
+            let (min_sites, holders) = holders(search, &clumps, level);
+            (level, min_sites, holders)
+        };
+        Self(cells::distinct_levels(search.sites, motif, LADDER.len()).into_iter().map(at_level).collect())
+    }
+
+    /// The one that adds most to a model.
+    pub fn best(&self, search: Search, model: &NullModel) -> Option<BestLevel> {
+        let levels = self.0.iter().map(|&(level, min_sites, ref holders)| {
+            let holders: Vec<usize> = holders.iter().map(|&sequence| sequence as usize).collect();
+            let z = model.rough_z(&search.comparison.units.feature(holders.iter().copied()));
+            BestLevel { z, level, min_sites, holders }
+        });
+        // A level that no sequence reaches scores zero, which would beat every depleted one.
+        levels.reduce(|best, next| if next.z > best.z && !next.holders.is_empty() { next } else { best })
+    }
 }
 
 /// Every motif that can have a site, best first.
 pub(super) fn test_each(search: Search, composition: &NullModel) -> Vec<Single> {
     let tests = count_tests(search);
     let test = |motif: usize| {
-        let best = best_level(search, composition, motif, search.sites.hits(motif))?;
+        let best = Levels::of(search, motif, search.sites.hits(motif)).best(search, composition)?;
         let feature = search.comparison.units.feature(best.holders.iter().copied());
         // Far from significance the rough p-value serves as well as the exact one.
         let p = if best.z > EXACT_FROM { composition.test(&feature) } else { tails::normal(best.z) };
@@ -106,17 +110,16 @@ pub(super) fn drivers<'a>(
 ) -> (Vec<Driver>, NullModel<'a>) {
     let Search { library, comparison, .. } = search;
     let tests = count_tests(search);
-    let mut open: Vec<usize> = singles
-        .iter()
+    let mut open: Vec<(usize, Levels)> = singles
+        .par_iter()
         .take(MAX_CONTENDERS)
         .filter(|single| single.odds_ratio.low > 1.0)
-        .map(|single| single.motif)
+        .map(|single| (single.motif, Levels::of(search, single.motif, search.sites.hits(single.motif))))
         .collect();
     let (mut drivers, mut model) = (Vec::<Driver>::new(), comparison.model(&[], None));
     while drivers.len() < MAX_DRIVERS {
-        let rescored = open
-            .par_iter()
-            .filter_map(|&motif| Some((motif, best_level(search, &model, motif, search.sites.hits(motif))?)));
+        let rescored =
+            open.par_iter().filter_map(|(motif, levels)| Some((*motif, levels.best(search, &model)?)));
         let Some((motif, best)) =
             rescored.max_by(|one, other| one.1.z.total_cmp(&other.1.z).then(other.0.cmp(&one.0)))
         else {
@@ -125,7 +128,7 @@ pub(super) fn drivers<'a>(
         if !model.test(&comparison.units.feature(best.holders)).corrected_for(tests).is_significant() {
             break;
         }
-        open.retain(|&other| library.family_of(other) != library.family_of(motif));
+        open.retain(|&(other, _)| library.family_of(other) != library.family_of(motif));
 
         let own = evidence.columns(motif, Extent::AllSites);
         let columns: Vec<&[f64]> =

@@ -36,22 +36,21 @@ fn findings_of(plan: &Plan, change: impl Fn(usize, &mut Sequence, &mut Stream)) 
     let random = &mut random::stream(1, "pairs", 0);
     let mut foreground = sequences("f", 200, 400, random);
     foreground.iter_mut().enumerate().for_each(|(index, sequence)| change(index, sequence, random));
-    let [foreground, background] =
-        [foreground, sequences("b", 800, 400, random)].map(|set| set.into_iter().map(Record::from).collect());
+    findings_in([foreground, sequences("b", 800, 400, random)], plan)
+}
+
+fn findings_in(sets: [Vec<Sequence>; 2], plan: &Plan) -> Findings {
+    let [foreground, background] = sets.map(|set| set.into_iter().map(Record::from).collect());
     let dataset = Dataset::new(foreground, Background::Given(background), Shared::LeaveOut).unwrap();
     let (library, scoring) = (library(), Scoring::default());
     let weights: Vec<_> = library.motifs().iter().map(|motif| motif.log_odds(&scoring)).collect();
     let sites = scan(&dataset, &weights, &scoring).unwrap();
     let comparison = &Comparison::of(&dataset);
-    let findings = search(Search {
-        dataset: &dataset,
-        comparison,
-        library: &library,
-        weights: &weights,
-        sites: &sites,
-        plan,
-    })
-    .unwrap();
+    let given =
+        Search { dataset: &dataset, comparison, library: &library, weights: &weights, sites: &sites, plan };
+    let findings = search(given).unwrap();
+    let significant = findings.pairs.iter().filter(|pair| pair.p_adjusted.is_significant());
+    assert_eq!(significant_pairs(given), significant.map(|pair| pair.module).collect::<Vec<_>>());
 
     let rows = || findings.pairs.iter().chain(&findings.triples);
     let modules: Vec<_> = rows().map(|pair| pair.module).collect();
@@ -199,6 +198,25 @@ fn two_motifs_in_different_sequences_do_not_cooperate() {
     let findings =
         findings(|index, sequence, random| plant(sequence, random.random_range(0..390), [A, B][index % 2]));
     assert!(claims(&findings).iter().all(|&(_, kind)| kind == Kind::BothEnriched));
+}
+
+#[test]
+fn a_motif_that_only_marks_where_chance_makes_no_sites_is_no_partner_in_a_large_set() {
+    let random = &mut random::stream(3, "pairs", 0);
+    let mut sets = ["f", "b"].map(|prefix| sequences(prefix, 6000, 80, random));
+    for (side, set) in sets.iter_mut().enumerate() {
+        for (index, sequence) in set.iter_mut().enumerate() {
+            // A third of each set is marked by B. In the rest, a fifth have A anyway.
+            let is_marked = index % 3 == 0;
+            if is_marked {
+                plant(sequence, random.random_range(0..20), B);
+            }
+            if (!is_marked && random.random_bool(0.2)) || (side == 0 && random.random_bool(0.1)) {
+                plant(sequence, random.random_range(30..70), A);
+            }
+        }
+    }
+    assert_eq!(claims(&findings_in(sets, &Plan::default())), []);
 }
 
 #[test]

@@ -19,27 +19,35 @@ use crate::sites;
 use crate::sites::module::{Module, Occurrence};
 
 const CHUNK_BASES: usize = 1 << 16;
+/// A fold's own search for pairs reads this many sequences of each set. Missing a rare pair can only understate the model.
+const MAX_SEARCHED: usize = 5000;
 
 fn significant(findings: &Findings) -> Vec<Module> {
     findings.pairs.iter().filter(|pair| pair.p_adjusted.is_significant()).map(|pair| pair.module).collect()
 }
 
 /// The model, unless the sets are too small.
-pub(super) fn train(training: Training, findings: &Findings, plan: &Plan) -> Result<Option<Trained>> {
+pub(super) fn train(training: Training, findings: &Findings, plan: &Plan) -> Option<Trained> {
     let Training { dataset, library, weights, sites, .. } = training;
-    let plan = &Plan { triples: false, ..plan.clone() };
     let search = |members: &[usize]| {
+        let (ours, theirs) =
+            members.split_at(members.partition_point(|&index| index < dataset.foreground().len()));
+        let thinned = |side: &[usize]| {
+            let size = side.len().min(MAX_SEARCHED);
+            (0..size).map(|index| side[index * side.len() / size]).collect::<Vec<_>>()
+        };
+        let members = &[thinned(ours), thinned(theirs)].concat();
         let dataset = dataset.subset(members);
         let comparison = Comparison::of(&dataset);
         if Balance::of(&dataset, &comparison).obstacle().is_some() {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         let sites = &sites.select(members);
         let search = Search { dataset: &dataset, comparison: &comparison, library, weights, sites, plan };
-        pairs::search(search).map(|own| significant(&own))
+        pairs::significant_pairs(search)
     };
     let pairs = significant(findings);
-    let mut trained = training.run(&pairs, search)?;
+    let mut trained = training.run(&pairs, search);
     // Any real DNA can be told from its shuffles, so there the model's own test is not enough.
     let has_findings =
         !pairs.is_empty() || findings.singles.iter().any(|single| single.p_adjusted.is_significant());
@@ -49,7 +57,7 @@ pub(super) fn train(training: Training, findings: &Findings, plan: &Plan) -> Res
     {
         trained.classifier.threshold = None;
     }
-    Ok(trained)
+    trained
 }
 
 /// Applies the model to the foreground of the whole `dataset`, whose `tested` members it learned from. The

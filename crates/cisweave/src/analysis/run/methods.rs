@@ -149,7 +149,7 @@ impl<'a> Methods<'a> {
         let mut analyses = vec![Analysis::Pairs(Box::new(summary))];
 
         let is_comparable = balance.obstacle().is_none();
-        let trained = if is_comparable { combined::train(training, &findings, plan)? } else { None };
+        let trained = if is_comparable { combined::train(training, &findings, plan) } else { None };
         let model = combined::write(training, trained, (whole, tested), self.library.motifs().len(), folder)?;
         analyses.extend(is_comparable.then(|| Analysis::Combined(Box::new(model))));
 

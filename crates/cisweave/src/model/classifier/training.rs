@@ -9,7 +9,6 @@ use super::features::{self, TRAITS};
 use super::sample::{FOLDS, Sample};
 use super::table::Table;
 use super::{Classifier, PairTerm, SiteTerm, TraitTerm, WordTerm};
-use crate::Result;
 use crate::dataset::Dataset;
 use crate::model::TrainedOn;
 use crate::motif::{Library, LogOdds, Scoring};
@@ -75,17 +74,17 @@ impl Training<'_> {
     pub fn run(
         &self,
         significant: &[Module],
-        search: impl Fn(&[usize]) -> Result<Vec<Module>> + Sync,
-    ) -> Result<Option<Trained>> {
-        let Some(sample) = Sample::draw(self.dataset, self.seed) else { return Ok(None) };
+        search: impl Fn(&[usize]) -> Vec<Module> + Sync,
+    ) -> Option<Trained> {
+        let sample = Sample::draw(self.dataset, self.seed)?;
         let pairs_of = |fold: usize| {
             let is_asked = fold < FOLDS && !significant.is_empty();
             let mut found =
-                if is_asked { search(&sample.members_without(fold))? } else { significant.to_vec() };
+                if is_asked { search(&sample.members_without(fold)) } else { significant.to_vec() };
             found.truncate(MAX_PAIRS);
-            Ok(found)
+            found
         };
-        let pairs: Vec<Vec<Module>> = (0..=FOLDS).into_par_iter().map(pairs_of).collect::<Result<_>>()?;
+        let pairs: Vec<Vec<Module>> = (0..=FOLDS).into_par_iter().map(pairs_of).collect();
         let table = Table::new(self, &sample, &pairs.concat());
         let mut columns = table.pairs.clone();
         let view = |(fold, own): (usize, &Vec<Module>)| View {
@@ -128,7 +127,7 @@ impl Training<'_> {
         let mut classifier =
             self.classifier(whole, significant, &solutions[solutions.len() - 1].coefficients);
         classifier.threshold = assessment.p_value.is_significant().then_some(assessment.threshold);
-        Ok(Some(Trained { classifier, assessment, held_out }))
+        Some(Trained { classifier, assessment, held_out })
     }
 
     fn classifier(
