@@ -7,6 +7,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,6 +25,8 @@ CASES = [
     ("A table", "pairs huge.tsv -g few.fa"),
     ("A table", "regress few.fa --values huge.tsv"),
     ("A table", "evaluate huge.tsv wide.bed"),
+    ("A workbook", "regress few.fa --values huge.xlsx"),
+    ("Sites", "pairs repeats.fa -b few.fa --motifs runs.txt"),
     ("A line", "prepare wide.bed -g million.fa -a line.txt"),
     ("A model", "predict line.txt few.fa"),
     ("A motif file", "scan few.fa --motifs huge.tsv"),
@@ -56,6 +59,12 @@ def write_inputs(folder: Path) -> None:
     repeated("many.fa", f">s\n{block}\n", 1000)
     repeated("huge.tsv", "chr1\t100\t200\n" * 100_000, 4000)
     repeated("line.txt", "chr1 " * 200_000, 4000)
+    with zipfile.ZipFile(folder / "huge.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as workbook:
+        workbook.writestr("xl/worksheets/sheet1.xml", b"<c><v>1</v></c>" * 40_000_000)
+    inputs.write_fasta(
+        folder / "repeats.fa", [(f"r{index}", letters(99) + "A" * 5000) for index in range(400)]
+    )
+    (folder / "runs.txt").write_text("".join("A" * (8 + index % 9) + "\n" for index in range(1000)))
     (folder / "wide.bed").write_text("chr1\t0\t1000000\n" * 251)
     (folder / "wide.txt").write_text(letters(65) + "\n")
     for count in (4001, 10001):

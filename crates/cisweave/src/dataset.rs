@@ -183,7 +183,8 @@ impl Dataset {
         let overlap = if sequences[0].locus.is_some() { "overlap another or " } else { "" };
         if related > 0 && shared == Shared::LeaveOut {
             notices.push(format!(
-                "{related} sequence(s) {overlap}are copies or near-copies of another, and count as one piece of evidence with it"
+                "{related} of {} sequences {overlap}are copies or near-copies of another, and count as one piece of evidence with it",
+                groups.len()
             ));
         }
 

@@ -67,6 +67,11 @@ pub fn run(options: &Options) -> Result<Outcome> {
     }
     let inside = |path: &PathBuf, name: &str| if path.is_dir() { path.join(name) } else { path.clone() };
     let model_file = inside(&options.model, "model.json");
+    if !model_file.exists() && options.model.is_dir() {
+        let cause =
+            "the folder has no model.json. A run of several foregrounds has one in each one's subfolder";
+        return Err(Error::in_file(&options.model, cause));
+    }
     let part_files: Vec<PathBuf> = options.merge.iter().map(|path| inside(path, Part::FILE)).collect();
     let parts: Vec<&Path> = part_files.iter().map(PathBuf::as_path).collect();
     let given = [&options.sequences, &options.background, &options.orthologs].map(Option::as_deref);

@@ -125,14 +125,12 @@ fn leave_out_if_short(record: &mut Record) {
 
 /// Why these letters are too few to use, if they are.
 pub fn too_short(letters: &[u8]) -> Option<String> {
-    Some(
-        match letters.iter().filter(|&&letter| base::code(letter) != base::UNKNOWN).take(MIN_BASES).count() {
-            MIN_BASES => return None,
-            _ if letters.is_empty() => "empty".to_owned(),
-            0 => "no A, C, G or T".to_owned(),
-            _ => format!("fewer than {MIN_BASES} bases"),
-        },
-    )
+    Some(match letters.iter().filter(|&&letter| base::is_known(letter)).take(MIN_BASES).count() {
+        MIN_BASES => return None,
+        _ if letters.is_empty() => "empty".to_owned(),
+        0 => "no A, C, G or T".to_owned(),
+        _ => format!("fewer than {MIN_BASES} bases"),
+    })
 }
 
 fn leave_out_shared(foreground: &mut [Record], background: &mut [Record]) {
@@ -155,7 +153,7 @@ fn leave_out_shared(foreground: &mut [Record], background: &mut [Record]) {
     if in_both as f64 >= CONTAINED_SHARE * ours.len() as f64 {
         leave_out(background, &prints[1], &ours, PART_OF_FOREGROUND);
     } else {
-        leave_out(foreground, &prints[0], &theirs, "in both foreground and background");
-        leave_out(background, &prints[1], &ours, "in both foreground and background");
+        leave_out(foreground, &prints[0], &theirs, "the same bases are in both foreground and background");
+        leave_out(background, &prints[1], &ours, "the same bases are in both foreground and background");
     }
 }

@@ -93,7 +93,7 @@ fn second_species<'a>(
     })?;
     if wanted.is_none() && names.len() > 1 {
         notices.push(format!(
-            "{} aligns {} species to {first}. {chosen} was taken, which differs at most bases; --species chooses among {listed}",
+            "{} aligns {} species to {first}. {chosen} was taken, since it shows the most differences; --species chooses among {listed}",
             path.display(),
             names.len()
         ));

@@ -137,8 +137,13 @@ impl GeneSets {
         let mut close =
             passing(&|set| plain(&set.id).contains(&wanted) || plain(&set.name).contains(&wanted));
         close.sort_by_key(|set| set.name.len());
-        let examples =
-            close.into_iter().chain(&self.sets).take(4).map(|set| format!("{} ({})", set.id, set.name));
+        if close.is_empty() {
+            close.extend(&self.sets);
+            close.sort_by_cached_key(|set| {
+                [&set.id, &set.name].map(|own| strsim::levenshtein(&plain(own), &wanted)).into_iter().min()
+            });
+        }
+        let examples = close.into_iter().take(4).map(|set| format!("{} ({})", set.id, set.name));
         let examples = examples.collect::<Vec<_>>().join(", ");
         Err(Error::usage(format!("no one gene set is called {term}; the file has sets such as {examples}")))
     }

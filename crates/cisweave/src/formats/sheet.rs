@@ -98,8 +98,12 @@ impl Sheet {
 
     /// The first worksheet that holds anything.
     fn from_workbook(bytes: &[u8], path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok().and_then(|all| all.decompressed_size());
-        if unpacked > Some(MAX_BYTES as u128) {
+        // An old xls workbook is no archive, and is not packed.
+        let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).map_or(0, |mut all| {
+            let sizes = (0..all.len()).map(|index| all.by_index_raw(index).map_or(0, |part| part.size()));
+            sizes.fold(0, u64::saturating_add)
+        });
+        if unpacked > MAX_BYTES as u64 {
             return Err(format!(
                 "the limit for a table is {} MiB, unpacked; save it as text",
                 MAX_BYTES >> 20

@@ -194,6 +194,24 @@ impl ValueTable {
         }
     }
 
+    /// Every column, for an `option` that compares them. A table of test results has columns of every kind.
+    pub fn conditions(&self, option: &str) -> Result<Vec<&Column>> {
+        const STATISTICS: [&str; 9] =
+            ["pvalue", "pval", "padj", "adjpval", "pvaladj", "qvalue", "fdr", "lfcse", "basemean"];
+        let is_statistic = |column: &&Column| {
+            STATISTICS.contains(&&column.name.replace(['.', '_', '-', ' '], "").to_lowercase()[..])
+        };
+        match self.columns.iter().find(is_statistic) {
+            None => self.select(&[]),
+            Some(Column { name, .. }) => Err(Error::in_file(
+                &self.path,
+                format!(
+                    "{option} compares all columns as conditions, and {name} holds a test's results; choose the rows beforehand, or give a table of expression"
+                ),
+            )),
+        }
+    }
+
     fn checked<'a>(&self, column: &'a Column) -> Result<&'a Column> {
         column
             .fault

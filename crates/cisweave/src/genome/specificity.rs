@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// there, has fewer than three in all, or does not vary. Genes that only this tissue expresses all have
 /// the same z-score, so among equals the more expressed comes first.
 pub fn ranked(table: &ValueTable, tissue: &str) -> Result<Vec<(usize, Option<f64>)>> {
-    let (own, all) = (table.column(tissue)?, table.select(&[])?);
+    let (own, all) = (table.column(tissue)?, table.conditions("--tissue")?);
     if all.len() < 3 {
         return Err(Error::usage(format!(
             "--tissue needs a table of at least 3 tissues, and this has {}",
@@ -17,9 +17,8 @@ pub fn ranked(table: &ValueTable, tissue: &str) -> Result<Vec<(usize, Option<f64
     let z_score = |row: usize| {
         let values = all.iter().map(|column| column.values[row]).filter(|value| !value.is_nan());
         let count = values.clone().count() as f64;
-        let mean = values.clone().sum::<f64>() / count;
-        let spread =
-            (values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0)).sqrt();
+        let (mean, squares) = crate::stats::mean_and_squares(values);
+        let spread = (squares / (count - 1.0)).sqrt();
         // Rounded, so that the last bit does not decide between equals.
         let z = ((own.values[row] - mean) / spread * 1e9).round() / 1e9;
         (count >= 3.0 && spread > 1e-12 * mean.abs() && z.is_finite()).then_some(z)

@@ -60,6 +60,18 @@ fn sets_that_barely_overlap_in_composition_cannot_be_compared() {
 }
 
 #[test]
+fn sites_that_reach_the_background_only_where_it_overlaps_the_foreground_are_refused() {
+    let sandbox = study();
+    sandbox.write(
+        "sites.tsv",
+        sandbox.run(&words("scan list.txt $G --upstream 900 --motifs motifs.txt")).stdout,
+    );
+    sandbox.write("sites.tsv", sandbox.read("sites.tsv") + "chr1\t89950\t89958\tD\t9\t+\n");
+    let refusal = sandbox.refusal(&words("pairs list.txt $G --upstream 900 --sites sites.tsv $R"));
+    assert!(refusal.contains("lies in the background alone"), "{refusal}");
+}
+
+#[test]
 fn a_background_of_all_genes_loses_the_foreground() {
     let sandbox = study();
     sandbox.write("all.txt", (0..super::GENES).map(|gene| super::name(gene) + "\n").collect::<String>());

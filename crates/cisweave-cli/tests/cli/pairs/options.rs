@@ -53,6 +53,16 @@ fn our_own_scan_given_back_gives_the_same_tables() {
 }
 
 #[test]
+fn sites_of_many_factors_that_all_but_miss_the_background_are_refused() {
+    let sandbox = planted_sets();
+    let site =
+        |name: String, factor: usize| format!("{name}\t{}\t{}\tF{factor}\n", 10 * factor, 10 * factor + 8);
+    let ours = (0..600).map(|at| site(format!("f{}", at / 12), at % 12));
+    sandbox.write("sites.bed", ours.chain([site("b0".into(), 1)]).collect::<String>());
+    assert!(sandbox.refusal(&with(&["--sites", "sites.bed"])).contains("were not searched alike"));
+}
+
+#[test]
 fn one_factors_peaks_mix_with_a_scan() {
     let sandbox = planted_sets();
     // Summits 30 bases after each planted module, and anywhere in a tenth of the background.

@@ -103,3 +103,23 @@ fn genes_are_chosen_from_a_set_or_by_tissue() {
     assert_eq!(listed(&sandbox, "foreground", "sequence"), ["Abc2", "Abc4"]);
     assert_eq!(listed(&sandbox, "background", "sequence"), ["", "Abc1", "Abc3"]);
 }
+
+#[test]
+fn lists_side_by_side_a_set_of_another_species_and_test_results_as_tissues_are_refused() {
+    let sandbox = sandbox();
+    let foreign: String =
+        (0..40).map(|gene| format!("\t{}{gene}", if gene < 11 { "Abc" } else { "Hs" })).collect();
+    sandbox
+        .write("lists", "up,down\nAbc1,Abc8\nAbc2,Abc9\nAbc3,\nAbc4,\nAbc5,\n")
+        .write("sets.gmt", format!("GO:1\tgrowth{foreign}\n"))
+        .write("results", "gene,baseMean,log2FoldChange,padj\nAbc1,50,4,0.1\nAbc2,90,1,0.5\n");
+    for (line, cause) in [
+        ("lists", "several columns hold genes, under up, down"),
+        ("--gene-sets sets.gmt --gene-set GO:1", "29 of 40 genes are not in the annotation"),
+        ("--gene-sets sets.gmt --gene-set growht", "such as GO:1 (growth)"),
+        ("results --tissue log2FoldChange", "baseMean holds a test's results"),
+    ] {
+        let refusal = sandbox.refusal(&prepare(&format!("--annotation genes.gtf {line}")));
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}

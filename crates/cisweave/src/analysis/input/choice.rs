@@ -76,6 +76,8 @@ struct Entry {
 pub(super) struct Choice {
     path: PathBuf,
     entries: Vec<Entry>,
+    /// For a gene set, all the genes of its file.
+    catalogue: Option<Vec<String>>,
     /// For a tissue, how many to take.
     top: Option<usize>,
     /// What they are, to follow "The foreground is".
@@ -136,6 +138,7 @@ impl ChoiceOptions {
         Ok(Choice {
             path,
             entries: entries.collect(),
+            catalogue: Some(sets.genes.clone()),
             top: None,
             words: format!("the gene set {}{name}", set.id),
         })
@@ -154,7 +157,7 @@ impl ChoiceOptions {
         let top = self.top.map_or(DEFAULT_TOP, usize::from);
         let words =
             format!("the {top} genes with the highest z-score in {tissue}, of those that have a sequence");
-        Ok(Choice { path, entries, top: Some(top), words })
+        Ok(Choice { path, entries, catalogue: None, top: Some(top), words })
     }
 }
 
@@ -185,6 +188,9 @@ impl Choice {
         loader: &Loader,
     ) -> Result<(Rows, Option<Rows>, usize)> {
         let names = self.entries.iter().map(|entry| &entry.name[..]);
+        if let Some(catalogue) = &self.catalogue {
+            gene_list::check_species(names.clone(), catalogue, loader.genes()?.1, &self.path)?;
+        }
         let rows = gene_list::of_catalogue(names, loader.genes()?.1, &self.path)?;
         let mut listed: Option<Vec<usize>> =
             list.as_ref().map(|list| list.iter().flat_map(|row| row.gene.clone()).collect());

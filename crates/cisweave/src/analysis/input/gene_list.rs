@@ -48,12 +48,20 @@ pub(super) fn from_sheet(sheet: &Sheet, genes: &Genes, notices: &mut Vec<String>
         |rows| <[Row]>::iter(rows).flat_map(Row::cells).filter(|cell| !cell.is_empty() && !is_number(cell));
     let distinct: FxHashSet<usize> = words(sample).filter_map(|cell| genes.resolve(cell).ok()).collect();
     let has_several_a_row = 2 * distinct.len() > 3 * sample.len();
+    let in_column: FxHashSet<usize> =
+        sample.iter().filter_map(|row| genes.resolve(row.cell(column)).ok()).collect();
+    let has_others = distinct.difference(&in_column).count() > 1 + in_column.len() / 20;
+    if has_others && header.is_none() && top > 0 && rows[top - 1].width() > 1 {
+        let names = rows[top - 1].cells().collect::<Vec<_>>().join(", ");
+        let cause = format!("several columns hold genes, under {names}; save each list in a file of its own");
+        return Err(Error::at_line(sheet.path(), rows[top - 1].line, cause));
+    }
     let names: Vec<&str> = if has_several_a_row && header.is_none() {
         notices
             .push(format!("{}: lines hold several genes each, and all were taken", sheet.path().display()));
         words(rows).collect()
     } else {
-        if has_several_a_row {
+        if has_several_a_row || has_others {
             notices.push(format!(
                 "{}: several columns hold genes; took column {}",
                 sheet.path().display(),
@@ -86,6 +94,25 @@ pub(super) fn of_catalogue<'a>(
         return Err(Error::in_file(path, mismatch(&unknown, found.len(), genes)));
     }
     Ok(found)
+}
+
+/// Refuses a set whose genes are mostly unknown, unless its whole `catalogue` names a third of the annotation's,
+/// which then covers only a part of the genome. Distant species share some symbols.
+pub(super) fn check_species<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    catalogue: &[String],
+    genes: &Genes,
+    path: &Path,
+) -> Result<()> {
+    let (found, unknown) = resolve(names, genes);
+    let covered =
+        || catalogue.iter().filter_map(|name| genes.resolve(name).ok()).collect::<FxHashSet<_>>().len();
+    let coding = genes.placed().filter(|(_, gene)| gene.is_coding).count();
+    let expected = if coding > 0 { coding } else { genes.placed().count() };
+    if 2 * unknown.len() > found.len() && 3 * covered() < expected {
+        return Err(Error::in_file(path, mismatch(&unknown, found.len(), genes)));
+    }
+    Ok(())
 }
 
 /// A row for each name, and the names that the annotation lacks.

@@ -12,11 +12,15 @@ use crate::dna::{Locus, Strand, base};
 use crate::formats::genome::loose_name;
 use crate::formats::sites::{Site, Sites};
 use crate::motif::{Counts, Family, Library, MAX_WIDTH, Matrix, Motif};
+use crate::report::words::{percent, share};
 use crate::sites::{Given, GivenSite};
 use crate::{Error, Result};
 
 /// The most factors, which is about what a search of every pair can take.
 const MAX_FACTORS: usize = 3000;
+/// From this many factors on, the shares of the two sets that have any site differ by no more than this factor.
+const MANY_FACTORS: usize = 10;
+const MAX_IMBALANCE: f64 = 4.0;
 
 /// Sites that were found by other means.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -202,13 +206,16 @@ impl OwnSiteOptions {
         let (mut ids, mut family_names) = (DistinctNames::default(), DistinctNames::default());
         motifs.iter().for_each(|motif| _ = ids.claim(&motif.id));
         families.iter().for_each(|family| _ = family_names.claim(&family.name));
-        let (mut given, mut outside) = (Vec::<Given>::new(), 0);
+        let (mut given, mut outside, mut is_searched) = (Vec::<Given>::new(), 0, [false; 2]);
         for (name, rows) in sites.factors.iter().zip(&by_factor) {
             let (width, mut placed) = (common_width(rows), Vec::new());
             for row in rows {
                 let before = placed.len();
                 placed.extend(placer.place(row, width));
                 outside += usize::from(placed.len() == before);
+                // A site where the two sets overlap does not show that the background was searched.
+                let is_ours = |site: &GivenSite| (site.sequence as usize) < dataset.foreground().len();
+                is_searched[usize::from(!placed[before..].iter().any(is_ours))] |= placed.len() > before;
             }
             if placed.is_empty() {
                 continue;
@@ -230,7 +237,7 @@ impl OwnSiteOptions {
                 is_graded: known.is_some(),
             });
         }
-        check_both_sets(dataset, &given, sites)?;
+        check_both_sets(dataset, &given, is_searched, sites)?;
         notices.extend((outside > 0).then(|| {
             format!("{outside} of {} given sites lie in no sequence that was used", sites.rows.len())
         }));
@@ -253,19 +260,29 @@ impl OwnSiteOptions {
 }
 
 /// A set that was never searched for sites would make every factor look enriched.
-fn check_both_sets(dataset: &Dataset, given: &[Given], sites: &Sites) -> Result<()> {
-    let sequences = || given.iter().flat_map(|given| &given.sites).map(|site| site.sequence as usize);
-    for (side, is_foreground, first) in
-        [("foreground", true, 0), ("background", false, dataset.foreground().len())]
+fn check_both_sets(dataset: &Dataset, given: &[Given], is_searched: [bool; 2], sites: &Sites) -> Result<()> {
+    let sets = [("foreground", dataset.foreground()), ("background", dataset.background())];
+    if let Some(((side, members), _)) =
+        sets.into_iter().zip(is_searched).find(|&(_, is_searched)| !is_searched)
     {
-        if !sequences().any(|sequence| (sequence < dataset.foreground().len()) == is_foreground) {
-            let sequence = &dataset.members()[first].sequence;
-            return Err(Error::usage(format!(
-                "no site of --sites lies in the {side}: the sites are on {}, and its sequences are such as {}. Give the sites of both sets",
-                sites.references.first().map_or("nothing", |name| name),
-                sequence.locus.as_ref().map_or(sequence.name.clone(), Locus::to_string)
-            )));
-        }
+        let sequence = &members[0].sequence;
+        return Err(Error::usage(format!(
+            "no site of --sites lies in the {side} alone: the sites are on {}, and its sequences are such as {}. Give the sites of both sets",
+            sites.references.first().map_or("nothing", |name| name),
+            sequence.locus.as_ref().map_or(sequence.name.clone(), Locus::to_string)
+        )));
+    }
+    let mut has_site = vec![false; dataset.members().len()];
+    given.iter().flat_map(|given| &given.sites).for_each(|site| has_site[site.sequence as usize] = true);
+    let [ours, theirs] = <[_; 2]>::from(has_site.split_at(dataset.foreground().len()))
+        .map(|side| share(side.iter().filter(|&&has| has).count(), side.len()));
+    if given.len() >= MANY_FACTORS && ours.max(theirs) > MAX_IMBALANCE * ours.min(theirs) {
+        return Err(Error::usage(format!(
+            "{} of the foreground has a site of any of the {} factors of --sites, against {} of the background, so the two were not searched alike. Give the sites of both sets",
+            percent(ours),
+            given.len(),
+            percent(theirs)
+        )));
     }
     Ok(())
 }

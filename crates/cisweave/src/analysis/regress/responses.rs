@@ -50,8 +50,15 @@ impl ValueOptions {
     /// The columns that can be compared. A table of results, such as DESeq2's, has others of every kind.
     fn comparable<'a>(&self, table: &'a ValueTable) -> Result<Vec<&'a Column>> {
         let needs_all = self.top_variable.is_some() || self.log_ratio && self.reference.is_none();
-        let mut columns =
-            if needs_all || self.column.is_empty() { table.select(&[])? } else { self.named(table)? };
+        let mut columns = match (needs_all, self.column.is_empty()) {
+            (true, _) => table.conditions(if self.top_variable.is_some() {
+                "--top-variable"
+            } else {
+                "--log-ratio"
+            })?,
+            (false, true) => table.select(&[])?,
+            (false, false) => self.named(table)?,
+        };
         let mut seen = rustc_hash::FxHashSet::default();
         columns.retain(|column| seen.insert(&column.name));
         if needs_all && columns.len() < 2 {

@@ -39,7 +39,7 @@ impl Summary {
             let sentence = format!("No motif could be checked against the background: {obstacle}.");
             (Tone::Caution, "The sets cannot be compared".to_owned(), sentence)
         } else if reliable.is_empty() {
-            cautions.extend(setting.overlap_caution());
+            cautions.extend(setting.power_caution());
             let sentence =
                 "No motif found de novo sets the foreground apart more than chance would.".to_owned();
             (Tone::Plain, "Nothing reliable found".to_owned(), sentence)

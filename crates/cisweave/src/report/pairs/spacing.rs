@@ -68,7 +68,9 @@ pub(super) fn figures(profile: &Profile, [anchor, partner]: [&str; 2]) -> Vec<Fi
         let downstream: Vec<f64> = points(0).map(|(_, count)| count).collect();
         Figure {
             title: format!("Spacing on {strand}"),
-            note: format!("Where {partner} lies as {anchor} reads, weak sites included"),
+            note: format!(
+                "Where {partner} lies as {anchor} reads, weak sites included. Strands are those of these two logos"
+            ),
             drawing: chart
                 .spikes("Downstream", &edges, &downstream, BLUE)
                 .line("Upstream", points(1), VERMILION)

@@ -1,5 +1,7 @@
 //! What a report keeps of a calibrated search. Pairs that are not significant are no part of it.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +78,9 @@ pub struct PairRow {
     pub odds_ratio: OddsRatio,
     pub p_adjusted: PValue,
     pub p_proximity: PValue,
+    /// Whether its two families have a preferred spacing.
+    #[serde(default)]
+    pub has_spacing: bool,
     pub p_interaction: PValue,
     /// The composite score that it needs, in bits.
     #[serde(default)]
@@ -103,6 +108,14 @@ impl Summary {
         let Searched { library, scoring, .. } = searched;
         let significant =
             |found: &[Finding]| found.partition_point(|finding| finding.kind() != Kind::NotSignificant);
+        let is_spaced = |motifs: [usize; 2]| {
+            let families = |motifs: [usize; 2]| BTreeSet::from(motifs.map(|motif| library.family_of(motif)));
+            findings
+                .spacing
+                .rows
+                .iter()
+                .any(|row| !row.from_repeat && families(row.motifs) == families(motifs))
+        };
         let rows = |found: &[Finding]| -> Vec<PairRow> {
             let shown = Shown::first_of(
                 found[..significant(found)].iter().map(|row| (row.module, row.holders)),
@@ -116,6 +129,7 @@ impl Summary {
                 odds_ratio: finite(row.odds_ratio),
                 p_adjusted: row.p_adjusted,
                 p_proximity: row.p_proximity,
+                has_spacing: row.module.third.is_none() && is_spaced(row.module.motifs),
                 p_interaction: row.p_interaction,
                 min_total: row.module.min_total.map(Score::bits),
                 profile: findings

@@ -8,7 +8,7 @@ use crate::report::answer::{Answer, Tone};
 use crate::report::html::Badge;
 use crate::report::setting::Setting;
 use crate::report::three_digits;
-use crate::report::words::{self, count, counted, grouped, listed, p_equals, percent};
+use crate::report::words::{self, count, counted, grouped, listed, p_equals, percent, some_of};
 use crate::stats::{ALPHA, PValue};
 
 pub(super) const COOPERATIVE: Badge = Badge { text: "cooperative", tone: Tone::Found };
@@ -24,8 +24,8 @@ pub(super) const KEY: [(Badge, &str); 2] = [
     ),
     (
         BOTH_ENRICHED,
-        "Each motif adds to the other in telling the sets apart, with no evidence that they act together. They may \
-         work independently, even in different sequences, and the gap need not matter. Cooperation is not ruled out.",
+        "Each motif adds to the other in telling the sets apart, and neither of those tests passed. They may \
+         work independently, even in different sequences. Cooperation is not ruled out, and a preferred spacing would suggest it.",
     ),
 ];
 
@@ -59,6 +59,7 @@ impl PairRow {
             Kind::Cooperative => {
                 format!("more than their separate effects explain ({})", p_equals(self.p_interaction))
             }
+            _ if self.has_spacing => "and a part of them keep an exact spacing".to_owned(),
             _ => "with no evidence that they act together".to_owned(),
         };
         format!("{} (adjusted {}), {claim}.", self.module.occurrence(), p_equals(self.p_adjusted))
@@ -100,11 +101,12 @@ impl Summary {
         let no_triple = self.triples.as_ref().filter(|triples| triples.significant == 0);
         let no_triple = no_triple
             .map(|_| "No triple is significant: nowhere did a third motif add to a pair.".to_owned());
-        let more: Vec<String> = no_triple.into_iter().chain(self.spacing.headline()).collect();
-        answer.highlights.extend(answer.highlights.first().and(more.first()).map(|_| String::new()));
-        answer.highlights.extend_from_slice(&more);
-        let last = answer.trust.len() - 1;
-        answer.trust.splice(last..last, more);
+        if let Some(no_triple) = no_triple {
+            answer.highlights.extend(answer.highlights.first().map(|_| String::new()));
+            answer.highlights.push(no_triple.clone());
+            answer.trust.insert(answer.trust.len() - 1, no_triple);
+        }
+        answer.sentence.extend(self.spacing.headline().map(|spacing| format!(" {spacing}")));
         answer
     }
 
@@ -172,7 +174,7 @@ impl Summary {
                     p_equals(*p)
                 ),
                 trust: vec![trust.to_owned()],
-                cautions: setting.overlap_caution().into_iter().collect(),
+                cautions: setting.power_caution().into_iter().collect(),
                 highlights: Vec::new(),
             };
         }
@@ -197,7 +199,7 @@ impl Summary {
             ),
             trust: vec![trust],
             cautions: if names.is_empty() {
-                setting.overlap_caution().into_iter().collect()
+                setting.power_caution().into_iter().collect()
             } else {
                 setting.cautions()
             },
@@ -261,12 +263,6 @@ pub(super) fn variations(plan: &Plan, library: &Library, minima: &[i32]) -> Vec<
         best.map(|best| format!("Among significant modules, the best were chosen by {best}.")),
     ];
     sentences.into_iter().flatten().collect()
-}
-
-/// The first `names` of `total`, in a sentence.
-fn some_of(mut names: Vec<String>, total: usize) -> String {
-    names.extend((total > names.len()).then(|| format!("{} more", count(total - names.len()))));
-    listed(&names)
 }
 
 fn not_comparable(obstacle: &str) -> Answer {

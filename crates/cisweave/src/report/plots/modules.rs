@@ -9,7 +9,6 @@ use crate::report::words;
 
 const COLOURS: [&str; 8] = [BLUE, ORANGE, GREEN, VERMILION, "#cc79a7", "#56b4e9", INK, GREY];
 const WIDTH: f64 = 900.0;
-const ACROSS: [f64; 2] = [150.0, WIDTH - 20.0];
 const ROW: f64 = 28.0;
 /// The height of a site that is certain.
 const BAR: f64 = 14.0;
@@ -45,9 +44,10 @@ pub fn module_map(title: impl Into<String>, motifs: &[String], rows: &[ModuleRow
     let top = 6.0 + 15.0 * motifs.len().div_ceil(LEGEND_ROW) as f64;
     let bottom = top + ROW * rows.len() as f64 + 2.0;
     let mut drawing = Drawing::new(title, WIDTH, bottom + 35.0);
+    let across = [super::after_names(rows.iter().map(|row| &row.name)), WIDTH - 20.0];
     let longest = rows.iter().map(|row| row.length).max().unwrap_or(1);
     let axis = Axis::new("Position (bp)", 0.0, longest as f64).whole();
-    let place = |position: usize| axis.place(position as f64, ACROSS);
+    let place = |position: usize| axis.place(position as f64, across);
     let paint = |motif: usize| Paint::Fill(COLOURS[motif % COLOURS.len()]);
     for (index, row) in rows.iter().enumerate() {
         let (y, mut free) = (top + ROW * index as f64 + BAR + 2.0, 0.0);
@@ -58,7 +58,7 @@ pub fn module_map(title: impl Into<String>, motifs: &[String], rows: &[ModuleRow
                 Paint::Fill(PALE),
             );
         }
-        drawing.label((ACROSS[0] - 6.0, y), Anchor::End, words::clipped(&row.name, NAME_LENGTH));
+        drawing.label((across[0] - 6.0, y), Anchor::End, words::clipped(&row.name, super::ROW_NAME));
         drawing.path([(place(0), y), (place(row.length), y)], Paint::Stroke(GREY, 0.6));
         for ProbableSite { motif, span, probability } in &row.sites {
             let (left, right) = (place(span.start), place(span.end).max(place(span.start) + 2.5));
@@ -73,14 +73,14 @@ pub fn module_map(title: impl Into<String>, motifs: &[String], rows: &[ModuleRow
             }
         }
     }
-    axis.draw_below(&mut drawing, ACROSS, bottom);
+    axis.draw_below(&mut drawing, across, bottom);
     let entries: Vec<_> = motifs
         .iter()
         .enumerate()
         .map(|(index, name)| (paint(index), words::clipped(name, NAME_LENGTH)))
         .collect();
     for (line, entries) in entries.chunks(LEGEND_ROW).enumerate() {
-        drawing.legend((ACROSS[0], 11.0 + 15.0 * line as f64), entries);
+        drawing.legend((across[0], 11.0 + 15.0 * line as f64), entries);
     }
     drawing
 }

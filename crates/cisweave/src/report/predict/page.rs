@@ -65,7 +65,7 @@ impl Summary {
             let q_value = format!("q = {}", PValue::new(row.q_value));
             [
                 row.place.clone(),
-                row.gene.clone(),
+                if row.gene.is_empty() { String::new() } else { format!("near {}", row.gene) },
                 row.name.clone(),
                 format!("score {:.2}", row.score),
                 q_value,

@@ -94,9 +94,14 @@ impl Summary {
         let name = |module: &RankedModule| {
             words::name(&super::name(module.found.sites().map(|site| site.motif), motifs))
         };
+        let place = |module: &RankedModule| {
+            let (record, locus) = (&prediction.record_of(module).sequence.name, prediction.locus_of(module));
+            let is_named = !record.starts_with(&locus.chromosome);
+            words::name(&if is_named { format!("{locus} in {record}") } else { locus.to_string() })
+        };
         let row = |module: &RankedModule| ModuleRow {
             name: name(module),
-            place: words::name(&prediction.locus_of(module).to_string()),
+            place: place(module),
             gene: (applied.surroundings(prediction, module).and_then(|found| found.nearest))
                 .map(|(gene, _)| words::name(&gene.name))
                 .unwrap_or_default(),

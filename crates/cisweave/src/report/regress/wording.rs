@@ -46,7 +46,11 @@ impl Summary {
         let beyond = if term.factors.len() > 1 { " than the model's other terms predict" } else { "" };
         let kind = if self.as_published { "uncalibrated" } else { "adjusted" };
         let (size, p) = (three_digits(term.effect.abs()), p_equals(term.p_adjusted));
-        format!("{who} are {way} in {}{beyond}, by {size} on average ({kind} {p}).", term.condition)
+        let fitted =
+            self.conditions.iter().find(|row| row.name == term.condition).map(|row| row.performance.rows);
+        let among = (fitted.filter(|&fitted| fitted < self.rows))
+            .map_or(String::new(), |fitted| format!(" among the {} that were fitted", count(fitted)));
+        format!("{who} are {way} in {}{beyond}, by {size} on average{among} ({kind} {p}).", term.condition)
     }
 
     pub(super) fn stability(&self, term: &TermRow) -> String {
@@ -134,7 +138,7 @@ impl Summary {
             } else {
                 format!("{}/{} folds", term.stability.chosen, self.folds)
             };
-            let targets = counted(term.targets, "target", "targets");
+            let targets = format!("{} in {}", counted(term.targets, "target", "targets"), count(self.rows));
             [
                 term.condition.clone(),
                 term.name(),

@@ -10,6 +10,8 @@ use crate::report::words::{count, counted, listed, percent};
 const NEGLIGIBLE: f64 = 0.1;
 /// With less overlap than this, most of the evidence is lost to composition.
 const POOR_OVERLAP: f64 = 0.5;
+/// With fewer independent sequences in the foreground, finding nothing says little.
+const FEW_GROUPS: usize = 10;
 
 impl Set {
     fn size(&self) -> String {
@@ -64,18 +66,23 @@ impl Setting {
              to this set. Real sequences given with --background make a stricter test."
                 .to_owned()
         });
-        shuffles.into_iter().chain(self.overlap_caution()).collect()
+        shuffles.into_iter().chain(self.power_caution()).collect()
     }
 
     /// The one of them that also weakens finding nothing.
-    pub fn overlap_caution(&self) -> Option<String> {
-        (self.balance.overlap < POOR_OVERLAP).then(|| {
+    pub fn power_caution(&self) -> Option<String> {
+        let few = Some(self.balance.groups[0]).filter(|groups| (1..FEW_GROUPS).contains(groups)).map(|groups| {
+            let groups = counted(groups, "independent sequence", "independent sequences");
+            format!("The foreground has only {groups}, which is too few for most real patterns to pass a test.")
+        });
+        let poor = (self.balance.overlap < POOR_OVERLAP).then(|| {
             format!(
                 "The two sets differ much in composition (overlap {}), so the raw percentages can mislead and weak \
                  effects will be missed. A better matched background would help.",
                 percent(self.balance.overlap)
             )
-        })
+        });
+        few.or(poor)
     }
 
     /// How the sequences were made, and how alike the two sets are.

@@ -86,7 +86,7 @@ impl Summary {
             trust.push(format!(
                 "With the two sets matched in composition the enrichment is {}, and the p-value allows for that and for \
                  related sequences. It is for the signature as a whole: {} came back in at least half of {RESAMPLES} \
-                 resampled splits, and the others may be chance or stand in for each other. One strong motif can carry any \
+                 resampled splits, and any other may be chance or a stand-in. One strong motif can carry any \
                  common partner along, so a pair here does not show that two factors act together.",
                 fold(test.adjusted_enrichment()),
                 counted(stable, "pair", "pairs")
