@@ -1,5 +1,6 @@
 """Runs the Wadsworth Gibbs sampler, the program of the module sampler's authors."""
 
+import math
 import re
 import statistics
 import subprocess
@@ -20,10 +21,11 @@ def command(
     folder: Path,
     neighbours: bool = True,
 ) -> list[str | Path]:
-    """Modules with gaps of up to 100, from motifs of width 10. It writes `gibbs.txt`."""
+    """The paper's modules: gaps of up to 100, and a Poisson number of sites of width 10. It writes `gibbs.txt`."""
     priors = folder / "priors.txt"
     transitions = ">TRANS\n" + f"{' '.join('1' * motifs)}\n" * motifs + ">\n"
-    priors.write_text(">GAP\n100\n>\n" + transitions * neighbours)
+    poisson = " ".join(f"{3.5**count / math.factorial(count):.4f}" for count in range(max_sites + 1))
+    priors.write_text(f">FLAT\n100\n>\n{transitions * neighbours}>BLOCKS\n{poisson}\n>\n")
     sizes = [",".join([str(size)] * motifs) for size in (10, expected)]
     flags = ["-n", "-E", str(max_sites), "-s", "1"]
     return [program, sequences, *sizes, *flags, "-P", priors, "-o", folder / "gibbs.txt"]

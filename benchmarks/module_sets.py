@@ -37,12 +37,14 @@ class Pairs:
     first: list[Record] = field(default_factory=list)
     second: list[Record] = field(default_factory=list)
     facing: list[str] = field(default_factory=list)
+    # The first species with its repeats in lower case, apart from planted sites.
+    marked: list[str] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     modules: list[Site] = field(default_factory=list)
 
 
 class Human:
-    """Real sequence, in upper case so that nothing marks its repeats."""
+    """Real sequence, with its repeats in lower case."""
 
     def __init__(self, data: Path) -> None:
         self.genome = dict(inputs.read_fasta(data / "genome-hg19/genome.fa.gz"))
@@ -61,8 +63,8 @@ class Human:
         )
         windows, free = [], ("", 0)
         for chromosome, at, strand in starts:
-            letters = self.genome[chromosome][at : at + length].upper()
-            if (chromosome, at) >= free and len(letters) == length and "N" not in letters:
+            letters = self.genome[chromosome][at : at + length]
+            if (chromosome, at) >= free and len(letters) == length and "N" not in letters.upper():
                 windows.append(letters if strand == "+" else planting.reverse_complement(letters))
                 free = chromosome, at + length
         return windows
@@ -73,8 +75,8 @@ class Human:
             (name, at) for name, whole in self.genome.items() for at in range(0, len(whole) - length, length)
         ]
         chance.shuffle(places)
-        windows = (self.genome[name][at : at + length].upper() for name, at in places[: 2 * count])
-        return [letters for letters in windows if "N" not in letters][:count]
+        windows = (self.genome[name][at : at + length] for name, at in places[: 2 * count])
+        return [letters for letters in windows if "N" not in letters.upper()][:count]
 
 
 def diverged(letters: str, sites: Sequence[Site], chance: random.Random) -> tuple[str, str]:
@@ -114,8 +116,9 @@ def pairs(
                 sites.append(Site(name, start, start + len(motif.counts), motif.id))
                 start = sites[-1].end + chance.randint(0, 100)
             made.modules.append(Site(name, sites[0].start, sites[-1].end, "module"))
-        made.first.append((name, letters))
-        other, facing = diverged(letters, sites, chance)
+        made.marked.append(letters)
+        made.first.append((name, letters.upper()))
+        other, facing = diverged(letters.upper(), sites, chance)
         made.second.append((name, other))
         made.facing.append(facing)
         made.sites += sites
