@@ -8,7 +8,7 @@ if (arguments[1] == "exhaustive") {
   spans <- as.integer(arguments[4:5])
   seconds <- system.time(model <- earth(x, y, degree = 2, nk = 41, fast.k = 0, thresh = 0, penalty = 3,
                                         minspan = spans[1], endspan = spans[2]))
-  cat(sum(seconds[1:2]), model$gcv, "\n")
+  cat(sum(seconds[1:2]), sum(proc.time()[1:2]), model$gcv, "\n")
 } else {
   x <- as.matrix(table[-(1:2)])
   predicted <- y

@@ -41,7 +41,7 @@ def mars(cisweave: Path, folder: Path, rows: int, seed: int, step: int) -> list[
     """One table, fitted by both. A step of 0 leaves the knots to Friedman's rule."""
     header = ["name", "y", *(f"x{index}" for index in range(FEATURES))]
     table = write_table(folder / "features.tsv", header, hinge_rows(rows, seed))
-    theirs, their_gcv = map(
+    theirs, their_whole, their_gcv = map(
         float, output_of("Rscript", EARTH, "exhaustive", table, FEATURES + 1, step, 0).split()
     )
     options = [
@@ -60,7 +60,11 @@ def mars(cisweave: Path, folder: Path, rows: int, seed: int, step: int) -> list[
     command: timing.Command = [cisweave, "regress", "--features", table, *options, "--out", folder / "out"]
     one, two = (timing.measure([*command, "--threads", count], repeats=3) for count in "12")
     gcv = float(draws.parse_table((folder / "out/fit.tsv").read_text())[0]["gcv"])
-    times = [f"{theirs:.2f}", f"{one.cpu_seconds:.3f}", f"{theirs / one.cpu_seconds:.1f}"]
+    times = [
+        f"{theirs:.2f}",
+        f"{one.cpu_seconds:.3f}",
+        *(f"{own / one.cpu_seconds:.1f}" for own in (theirs, their_whole)),
+    ]
     scaling = [f"{one.wall_seconds / two.wall_seconds:.2f}", f"{two.peak_megabytes:.0f}"]
     return [rows, seed, *times, *scaling, f"{100 * (gcv / their_gcv - 1):+.2f}%"]
 
@@ -111,6 +115,7 @@ def main() -> None:
             "earth (s)",
             "cisweave (s)",
             "Ratio",
+            "To all of R's process",
             "Two threads",
             "MB",
             "GCV against earth",

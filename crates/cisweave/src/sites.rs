@@ -28,6 +28,8 @@ pub const MAX_LEVELS: usize = 8;
 pub const MAX_SITES: usize = 1_000_000_000;
 
 const CHUNK_BASES: usize = 1 << 17;
+/// The number of sites is first guessed from one piece of sequence in this many.
+const SAMPLING: usize = 128;
 
 /// A site of a known motif.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -142,6 +144,20 @@ impl SiteTable {
             table.motifs.iter().map(|motif| motif.thresholds.first().copied().unwrap_or(Score::UNREACHABLE));
         let scanner = Scanner::new(weights.iter().zip(lowest));
 
+        let too_many = || {
+            Error::usage(format!(
+                "the sequences hold more than the limit of {MAX_SITES} sites; use fewer sequences or motifs, or mask repeats"
+            ))
+        };
+        // A sample shows most input that is far past the limit, before any memory goes to it.
+        let (pieces, mut sampled) = (sequences.iter().flat_map(|letters| letters.chunks(1024)), 0);
+        scanner.scan(&pieces.skip(SAMPLING / 2).step_by(SAMPLING).collect::<Vec<_>>(), |_, sites| {
+            sampled += sites.len()
+        });
+        if sampled * SAMPLING / 3 > MAX_SITES / 2 {
+            return Err(too_many());
+        }
+
         let chunks = table.chunks(CHUNK_BASES);
         let progress = Progress::new("Scanning", chunks.len());
         // A few chunks at a time, so that the sites are never held twice.
@@ -157,9 +173,7 @@ impl SiteTable {
                 found.iter().for_each(|chunk| motif.packed.extend(chunk[index].iter().copied()));
             });
             if table.motifs.iter().map(|motif| motif.packed.size()).sum::<usize>() > MAX_SITES {
-                return Err(Error::usage(format!(
-                    "the sequences hold more than the limit of {MAX_SITES} sites; use fewer sequences or motifs, or mask repeats"
-                )));
+                return Err(too_many());
             }
             progress.advance(wave.len());
         }

@@ -1,6 +1,5 @@
 //! The `evaluate` command.
 
-use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -8,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::dna::Locus;
 use crate::formats::genome::{Genome, loose_name};
-use crate::formats::sheet::{self, Sheet};
-use crate::formats::{output, regions, table, text};
+use crate::formats::sheet::{Row, Sheet};
+use crate::formats::{output, regions, table};
 use crate::genome::Fit;
 use crate::model::evaluation::{Bases, Intervals, Overlap};
 use crate::{Error, Result};
@@ -80,19 +79,12 @@ pub fn run(options: &Options) -> Result<Vec<String>> {
 
 /// The intervals of a file that lie in the genome, if there is one. To predict nothing is a normal result.
 fn read(path: &Path, genome: Option<&Genome>, notices: &mut Vec<String>) -> Result<Vec<Locus>> {
-    let mut bytes = Vec::new();
-    text::open(path)?
-        .take(sheet::MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(text::unreadable(path))?;
-    let is_remark =
-        |line: &[u8]| line.is_empty() || [&b"#"[..], b"track "].iter().any(|start| line.starts_with(start));
-    if bytes.len() <= sheet::MAX_BYTES
-        && bytes.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii).all(is_remark)
-    {
+    let sheet = Sheet::read(path)?;
+    let is_remark = |row: Row| row.is_comment() || row.cell(0).split(' ').next() == Some("track");
+    if sheet.rows().all(|row| row.is_ok_and(is_remark)) {
         return Ok(Vec::new());
     }
-    let regions = regions::from_sheet(&Sheet::from_source(Cursor::new(bytes), path)?)?;
+    let regions = regions::from_sheet(&sheet)?;
     let mut loci: Vec<Locus> = regions.into_iter().map(|region| region.locus).collect();
     if let Some(genome) = genome {
         let (mut fit, all) = (Fit::new(genome), loci.len());

@@ -11,6 +11,7 @@ use super::cells::Cell;
 use super::claims::{Candidate, Judge};
 use super::trial::{self, Results, Trial};
 use super::{Search, Single};
+use crate::dataset::Side;
 use crate::dna::spans;
 use crate::sites::{self, Hit};
 use crate::stats::PValue;
@@ -29,7 +30,7 @@ pub(super) fn test(search: Search, composition: &NullModel, cell: Cell, holders:
     let p = cell
         .turns()
         .iter()
-        .map(|turn| test_company(search, composition, turn, MIN_FOLD))
+        .map(|turn| test_company(search, composition, turn, MIN_FOLD, Side::Background))
         .fold(p_enriched, PValue::max);
     Candidate { by_company: true, ..Candidate::new(cell, holders, p_enriched, p.corrected_for(PENALTY)) }
 }
@@ -41,17 +42,32 @@ pub(super) fn confirm(judge: &Judge, singles: &[Single], candidate: &mut Candida
     let is_enriched =
         |motif: usize| singles.iter().any(|own| own.motif == motif && own.p_adjusted.is_significant());
     let is_idle = |turn: &Cell| {
-        !is_enriched(turn.motifs[1]) && !test_company(search, &judge.composition, turn, 1.0).is_significant()
+        !is_enriched(turn.motifs[1])
+            && !test_company(search, &judge.composition, turn, 1.0, Side::Background).is_significant()
     };
     if judge.is_large() && judge.is_significant(candidate.p) && candidate.cell.turns().iter().any(is_idle) {
         candidate.p = PValue::ONE;
     }
 }
 
-/// That the partner lies near the anchors' foreground sites more than `fold` times as often as chance.
-fn test_company(search: Search, composition: &NullModel, cell: &Cell, fold: f64) -> PValue {
+/// For the same reason, an interaction in a large set needs motifs that meet more often than the foreground's own
+/// numbers of each would have them.
+pub(super) fn may_interact(judge: &Judge, cell: &Cell) -> bool {
+    let meets = |turn: &Cell| {
+        test_company(judge.search, &judge.composition, turn, 1.0, Side::Foreground).is_significant()
+    };
+    !judge.is_large() || cell.turns().iter().all(meets)
+}
+
+/// That the partner lies near the anchors' foreground sites more than `fold` times as often as it does anywhere in a `side`.
+fn test_company(search: Search, composition: &NullModel, cell: &Cell, fold: f64, side: Side) -> PValue {
     let [foreground, background] = search.sides();
-    let rates = Rates::new(search, composition, cell);
+    let rates = Rates::new(
+        search,
+        composition,
+        cell,
+        if side == Side::Foreground { &foreground } else { &background },
+    );
     let results = |cell: &Cell, side: &Range<usize>| -> Results {
         let result = |trial: &Trial| {
             let (near, is_success) = trial.near(cell.gaps);
@@ -68,7 +84,7 @@ fn test_company(search: Search, composition: &NullModel, cell: &Cell, fold: f64)
     score_test::test_successes(successes, &log_odds, rise[0].max(rise[1]) + libm::log(fold))
 }
 
-/// The background's sites of a module's second motif, in order of how foreground-like its composition is.
+/// One side's sites of a module's second motif, in order of how foreground-like its composition is.
 struct Rates<'a> {
     search: Search<'a>,
     log_odds: &'a [f64],
@@ -77,16 +93,18 @@ struct Rates<'a> {
 }
 
 impl<'a> Rates<'a> {
-    fn new(search: Search<'a>, composition: &'a NullModel, cell: &Cell) -> Self {
-        let ([_, background], log_odds) = (search.sides(), &composition.fitted().log_odds[..]);
+    fn new(search: Search<'a>, composition: &'a NullModel, cell: &Cell, side: &Range<usize>) -> Self {
+        let log_odds = &composition.fitted().log_odds[..];
         let mut counts = vec![0; search.sites.sequence_count()];
         let passing = search
             .sites
-            .hits_in(cell.motifs[1], background.clone())
+            .hits_in(cell.motifs[1], side.clone())
             .filter(|hit: &Hit| hit.level >= cell.levels[1]);
         sites::clumps(passing).for_each(|(best, _)| counts[best.sequence as usize] += 1);
-        let mut controls: Vec<_> =
-            background.map(|sequence| (log_odds[search.comparison.units.of(sequence).0], sequence)).collect();
+        let mut controls: Vec<_> = side
+            .clone()
+            .map(|sequence| (log_odds[search.comparison.units.of(sequence).0], sequence))
+            .collect();
         controls.sort_by(|one, other| one.0.total_cmp(&other.0));
         let (mut running, mut sites, mut bases) = (Vec::new(), 0, 0);
         for (odds, sequence) in controls {

@@ -100,7 +100,10 @@ pub(super) fn describe(judge: &Judge, rows: &[Candidate]) -> Vec<Finding> {
             ),
             p_adjusted: judge.adjusted(row.p),
             p_proximity: judge.adjusted(proximity::test(search, cell)),
-            p_interaction: judge.adjusted(judge.of_parts(cell, &row.rivals).test(&feature)),
+            p_interaction: match company::may_interact(judge, cell) {
+                true => judge.adjusted(judge.of_parts(cell, &row.rivals).test(&feature)),
+                false => PValue::ONE,
+            },
             explained_by: rows.iter().position(|other| Some(other.cell) == row.explained_by),
         }
     };
