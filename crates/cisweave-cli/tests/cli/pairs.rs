@@ -136,7 +136,7 @@ fn every_input_row_is_accounted_for() {
     let listed = rows(&table);
     assert_eq!(listed.len(), 483);
     let fates: Vec<_> = listed[80..84].iter().map(|row| (row["name"], row["used"], row["note"])).collect();
-    let both = ("b0", "false", "in both foreground and background");
+    let both = ("b0", "false", "the same bases are in both foreground and background");
     assert_eq!(
         fates,
         [("empty", "false", "empty"), ("f0~2", "true", "an earlier record is also named f0"), both, both]

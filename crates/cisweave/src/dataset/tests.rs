@@ -77,7 +77,7 @@ fn a_sequence_in_both_sets_is_evidence_for_neither() {
     let random = &mut stream();
     let (foreground, mut background) = (sequences("f", 5, 100, random), sequences("b", 5, 100, random));
     background.push(Sequence::new("twin", base::reverse_complement(&foreground[2].letters)));
-    let reason = "in both foreground and background";
+    let reason = "the same bases are in both foreground and background";
     assert_eq!(left_out(&against(foreground, background)), [("f2", reason), ("twin", reason)]);
 }
 

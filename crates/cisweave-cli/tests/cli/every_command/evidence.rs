@@ -15,7 +15,7 @@ fn records(prefix: &str, numbers: Range<usize>, letters: impl Fn(usize) -> Strin
 }
 
 fn noise(number: usize) -> String {
-    letters(200, 1000 + number as u64)
+    letters(200, 7000 + number as u64)
 }
 
 fn with_module(number: usize) -> String {

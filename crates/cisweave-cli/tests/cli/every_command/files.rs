@@ -129,7 +129,7 @@ fn rows_that_are_changed_or_left_out_are_told_of() {
     let sandbox = study();
     for (file, more, told) in [
         ("list.txt", "2-Sep\n", "2-Sep"),
-        ("peaks.bed", "chr1\t360500\t360700\tlast\n", "clipped"),
+        ("peaks.bed", "chr1\t360500\t360700\tlast\n", "pass the end"),
         ("values.tsv", "=g0<b>\t1\tNA\t1\n", "mean"),
     ] {
         let clean = sandbox.read(file);
