@@ -11,6 +11,6 @@ cd "$(dirname "$0")/.."
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER="${LINKER:-aarch64-linux-gnu-gcc}"
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="${RUNNER:-qemu-aarch64 -L /usr/aarch64-linux-gnu}"
-[ $# -gt 0 ] || set -- scan:: pairs::published motif::distribution
+[ $# -gt 0 ] || set -- scan:: pairs::published the_kernel motif::distribution sampler:: splines:: stats:: dna::
 
 "${CARGO:-cargo}" test --locked --release --target aarch64-unknown-linux-gnu -p cisweave --lib -- "$@"
