@@ -76,7 +76,7 @@ def row(title: str, counts: Counter[str]) -> list[object]:
     return [
         title + f" ({counts['seconds']} s)" * ("seconds" in counts),
         *percentages,
-        f"{counts['apart']} of {counts['runs']}",
+        f"{counts['apart']:d} of {counts['runs']}",
     ]
 
 
