@@ -147,10 +147,10 @@ impl Drawing {
     }
 }
 
-/// The most letters of a sequence's name beside its row, which is enough for its coordinates.
-const ROW_NAME: usize = 30;
+/// The most letters of a sequence's name beside its row, which is enough for a chromosome and a start.
+const ROW_NAME: usize = 21;
 
 /// Where rows start that have these names to their left.
 fn after_names<'a>(names: impl Iterator<Item = &'a String>) -> f64 {
-    14.0 + 6.5 * names.map(|name| name.chars().count()).max().unwrap_or(0).clamp(12, ROW_NAME) as f64
+    14.0 + 7.2 * names.map(|name| name.chars().count()).max().unwrap_or(0).clamp(12, ROW_NAME) as f64
 }
